@@ -18,8 +18,10 @@ class ArchitectureTest {
       design
       run
       read report
+      reconcile
       pipeline
-      diff advice
+      history
+      advice
       source target
       layout
       config

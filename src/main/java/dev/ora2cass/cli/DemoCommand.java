@@ -31,7 +31,7 @@ final class DemoCommand extends BaseCommand {
   Exit run(Terminal terminal) {
     String pipeline =
         Path.of("").toAbsolutePath().relativize(Installation.demoPipeline()).toString();
-    Folder reports = RunCommand.newReportFolder("demo");
+    Folder reports = ReportOptions.newFolder("demo");
     terminal.progress().say("Starting Cassandra and making sample data...");
     try (Demo demo = Demo.start()) {
       Terminal inside = terminal.with(demo.variables());

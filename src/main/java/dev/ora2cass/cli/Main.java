@@ -36,6 +36,7 @@ import picocli.CommandLine.ScopeType;
       CheckCommand.class,
       MigrateCommand.class,
       VerifyCommand.class,
+      CutoverCommand.class,
       GetCommand.class,
       ExportCommand.class,
       SqlCommand.class,

@@ -13,8 +13,12 @@ abstract class PipelineCommand extends BaseCommand {
 
   abstract Exit run(PipelineFile pipeline, Terminal terminal);
 
+  /** What must happen even if the pipeline file cannot be read. */
+  void beforeReading() {}
+
   @Override
   final Exit run(Terminal terminal) {
+    beforeReading();
     return run(PipelineFile.read(file, terminal.environment()), terminal);
   }
 }

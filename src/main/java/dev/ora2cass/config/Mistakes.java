@@ -12,6 +12,18 @@ import java.util.function.Supplier;
 public final class Mistakes {
   private final Set<String> messages = new LinkedHashSet<>();
 
+  private final Set<String> grants = new LinkedHashSet<>();
+
+  public void add(Failure failure) {
+    messages.add(failure.getMessage());
+    grants.addAll(failure.grants());
+  }
+
+  /** The GRANT statements that would mend some of the mistakes. */
+  public List<String> grants() {
+    return List.copyOf(grants);
+  }
+
   public void add(String message) {
     messages.add(message);
   }
@@ -24,7 +36,7 @@ public final class Mistakes {
       if (e.exit() != Exit.MISTAKE) {
         throw e;
       }
-      add(e.getMessage());
+      add(e);
       return Optional.empty();
     }
   }

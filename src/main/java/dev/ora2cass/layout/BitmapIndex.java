@@ -67,7 +67,7 @@ final class BitmapIndex implements Layout {
             stored.name(),
             new Table.Columns(
                 stored.clustering(), List.of(), Set.of(), List.of(), stored.regular(), List.of()),
-            stored.expiresAt());
+            stored.ttl());
     List<String> names = Column.names(logical.rows().columns()).stream().map(Name::fold).toList();
     int[] positions =
         index.fields().stream().mapToInt(field -> names.indexOf(field.text())).toArray();

@@ -8,6 +8,7 @@ import dev.ora2cass.model.CqlType;
 import dev.ora2cass.model.Failure;
 import dev.ora2cass.model.Pivot;
 import dev.ora2cass.model.Table;
+import dev.ora2cass.model.Ttl;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each column that a mapping's queries return its place in a table. */
@@ -79,7 +81,6 @@ public final class Blueprint {
               + String.join(", ", Column.names(rest))
               + ". Add that to the key or to 'counters', or leave it out.");
     }
-    Name expiresAt = mapping.expiresAt();
     Table table =
         new Table(
             keyspace,
@@ -91,7 +92,7 @@ public final class Blueprint {
                 statics,
                 counters.isEmpty() ? rest : counters,
                 pivots),
-            expiresAt == null ? null : expiresAt.text());
+            ttl());
     check(table);
     if (!mistakes.isEmpty()) {
       throw Failure.mistakes(mistakes);
@@ -165,7 +166,7 @@ public final class Blueprint {
                         + column.name()
                         + "' is one. Choose text for it in 'types'."));
     Name expiresAt = mapping.expiresAt();
-    if (expiresAt != null) {
+    if (expiresAt != null && table.expiresAt() != null) {
       find(List.of(expiresAt), main).stream()
           .filter(
               column ->
@@ -179,6 +180,18 @@ public final class Blueprint {
                           + column.name()
                           + "' is not one."));
     }
+  }
+
+  /** The word {@code never} names a column only if the query has one of that name. */
+  private Ttl ttl() {
+    Name expiresAt = mapping.expiresAt();
+    if (expiresAt == null) {
+      return new Ttl.TableDefault(
+          NumberUtils.toLong(mapping.options().get("default_time_to_live")));
+    }
+    return expiresAt.text().equals("never") && !Column.names(main).contains("never")
+        ? new Ttl.Never()
+        : new Ttl.UntilColumn(expiresAt.text());
   }
 
   private List<Column> place(List<Name> names) {

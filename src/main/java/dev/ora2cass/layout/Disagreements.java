@@ -17,7 +17,7 @@ final class Disagreements {
   /** For each cell, the rows that disagree in it, by their place in the partition. */
   private final Map<Integer, BitSet> inRows = new HashMap<>();
 
-  Disagreements(Join join, Sorter partition) {
+  Disagreements(Join join, Sorter<Tuple> partition) {
     int[] pivots = join.pivotsOf(Join.MAIN);
     if (pivots.length == 0 && join.table.statics().isEmpty()) {
       return;

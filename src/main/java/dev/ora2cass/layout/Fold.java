@@ -3,8 +3,10 @@ package dev.ora2cass.layout;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.protocol.internal.ProtocolConstants;
+import dev.ora2cass.model.Column;
 import dev.ora2cass.model.CqlType;
 import dev.ora2cass.model.Packed;
+import dev.ora2cass.model.Pivot;
 import dev.ora2cass.model.Relation;
 import dev.ora2cass.model.Table;
 import dev.ora2cass.model.Tuple;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns tuples into writes. The entries of one row that come together go in one write. */
@@ -20,13 +23,16 @@ public final class Fold {
   private static final int MAX_COLLECTION_BYTES = 128 << 10;
 
   private final Table table;
+  private final LongSupplier clock;
   private final Consumer<Write> out;
   private final List<String> puts;
   private final List<List<Tuple>> entries;
   private @Nullable Tuple lastEntry;
   private int entryBytes;
 
-  public Fold(Table table, Consumer<Write> out) {
+  /** {@code clock} is Cassandra's, in epoch milliseconds, since TTLs run by it. */
+  public Fold(Table table, LongSupplier clock, Consumer<Write> out) {
+    this.clock = clock;
     this.table = table;
     this.out = out;
     puts = table.relations().stream().map(relation -> Statements.put(table, relation)).toList();
@@ -75,9 +81,69 @@ public final class Fold {
     if (relation.pivot() != null) {
       values.add(collection(List.of(tuple), relation.keySize() - 1, 0, false));
     }
-    values.addAll(tuple.prefix(Math.min(relation.keySize(), table.rows().keySize())));
+    values.addAll(table.rowKeyOf(tuple));
     out.accept(
         Write.of(Statements.delete(table, relation), tuple, values, relation.columns().size()));
+  }
+
+  public void deletePartition(Tuple tuple) {
+    deleteRows(tuple, table.partitionKey().size(), "", List.of());
+  }
+
+  /**
+   * Deletes two rows of a partition and all between them, in Cassandra's order. CQL bounds one
+   * column at a time, so this takes a range at the first column in which the two differ, and one at
+   * each end for every later column.
+   */
+  public void deleteRange(Tuple first, Tuple last) {
+    int end = table.rows().keySize() - 1;
+    int split = table.partitionKey().size();
+    while (split < end
+        && table.primaryKey().get(split).type().compare(first.key(split), last.key(split)) == 0) {
+      split++;
+    }
+    deleteRows(
+        first,
+        split,
+        bound(split, true) + bound(split, false),
+        List.of(first.key(split), last.key(split)));
+    for (int column = split + 1; column <= end; column++) {
+      deleteRows(first, column, bound(column, true), List.of(first.key(column)));
+      deleteRows(last, column, bound(column, false), List.of(last.key(column)));
+    }
+  }
+
+  /**
+   * The condition for what comes after a value, or before it. Only the last column's includes it.
+   */
+  private String bound(int keyColumn, boolean after) {
+    Column column = table.primaryKey().get(keyColumn);
+    return " AND "
+        + column.cqlName()
+        + (after != table.isDescending(column) ? " >" : " <")
+        + (keyColumn == table.rows().keySize() - 1 ? "= ?" : " ?");
+  }
+
+  private void deleteRows(Tuple tuple, int keySize, String conditions, List<ByteBuffer> bounds) {
+    flush();
+    List<@Nullable ByteBuffer> values = new ArrayList<>(tuple.prefix(keySize));
+    values.addAll(bounds);
+    // A range has two ends, each with a key.
+    out.accept(
+        Write.of(
+            Statements.deleteRows(table, keySize, conditions), tuple, values, 2 * values.size()));
+  }
+
+  /** Empties the collection that an entry is in. Entries written at the same time stay. */
+  public void clear(Tuple entry) {
+    flush();
+    Pivot pivot = requireNonNull(table.relationOf(entry).pivot());
+    out.accept(
+        Write.of(
+            Statements.clear(table, pivot),
+            entry,
+            new ArrayList<@Nullable ByteBuffer>(table.rowKeyOf(entry)),
+            1));
   }
 
   private void hold(Tuple entry) {
@@ -97,7 +163,7 @@ public final class Fold {
         return false;
       }
     }
-    return true;
+    return a.expiresAt() == b.expiresAt();
   }
 
   /** Sends the entries that are held. */
@@ -150,11 +216,11 @@ public final class Fold {
   }
 
   /** Rounded up, so that no row goes before its time. Zero is no TTL. */
-  private static ByteBuffer ttl(Tuple tuple) {
+  private ByteBuffer ttl(Tuple tuple) {
     long seconds =
         tuple.expiresAt() == Tuple.NEVER
             ? 0
-            : Math.max(1, (tuple.expiresAt() - System.currentTimeMillis()) / 1000 + 2);
+            : Math.max(1, (tuple.expiresAt() - clock.getAsLong()) / 1000 + 2);
     return CqlType.INT.encode((int) seconds);
   }
 }

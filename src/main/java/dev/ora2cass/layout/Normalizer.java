@@ -37,7 +37,7 @@ public final class Normalizer implements AutoCloseable {
   private final Expiry expiry;
   private final long now;
   private final Sink sink;
-  private final Sorter partition;
+  private final Sorter<Tuple> partition;
   private @Nullable Tuple last;
 
   /** A master waits here until it is known whether it has details. */
@@ -56,7 +56,7 @@ public final class Normalizer implements AutoCloseable {
     this.expiry = new Expiry(layout.logical(), join.columns());
     this.now = now;
     this.sink = sink;
-    this.partition = new Sorter(join::compare);
+    this.partition = new Sorter<>(join::compare, Tuple.CODEC);
   }
 
   /** Takes the next row. Those of one partition must come together, in any order. */

@@ -7,6 +7,7 @@ import dev.ora2cass.model.Cql;
 import dev.ora2cass.model.Pivot;
 import dev.ora2cass.model.Relation;
 import dev.ora2cass.model.Table;
+import dev.ora2cass.model.Ttl;
 import java.util.Collections;
 import java.util.List;
 
@@ -19,7 +20,10 @@ public final class Statements {
    * TTL, the entries, then the key; one of counters takes the increments, then the key.
    */
   public static String put(Table table, Relation relation) {
-    String ttl = hasTtl(table, relation) ? " USING TTL ?" : "";
+    String ttl =
+        hasTtl(table, relation)
+            ? " USING TTL ?"
+            : table.ttl() instanceof Ttl.TableDefault ? "" : " USING TTL 0";
     Pivot pivot = relation.pivot();
     if (pivot != null) {
       return "UPDATE "
@@ -62,6 +66,24 @@ public final class Statements {
         + " = "
         + name
         + " - ?"
+        + where(table.primaryKey());
+  }
+
+  /** Deletes the rows under the first {@code keySize} key columns that meet the conditions. */
+  static String deleteRows(Table table, int keySize, String conditions) {
+    return "DELETE FROM "
+        + table.cqlName()
+        + where(table.primaryKey().subList(0, keySize))
+        + conditions;
+  }
+
+  /** Empties a collection as of just before the write time. It takes the row's key. */
+  static String clear(Table table, Pivot pivot) {
+    return "UPDATE "
+        + table.cqlName()
+        + " SET "
+        + Cql.name(pivot.name())
+        + " = {}"
         + where(table.primaryKey());
   }
 

@@ -20,73 +20,80 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the rows that Cassandra returns back into tuples: each master once, before its details. */
 public final class Unfold {
+  /** What is read of each cell. */
+  public enum Detail {
+    VALUES,
+    /** Values and TTLs. */
+    TTLS,
+    /** Values, TTLs and write times. */
+    WRITE_TIMES
+  }
+
   private final Table table;
+  private final boolean ttls;
   private final boolean writeTimes;
-  private final boolean entryTimes;
+  private final boolean ofEntries;
   private final Expiry expiry;
+
+  // A row has its key, statics, regular columns and pivots; then their TTLs; then their write
+  // times.
   private final int partitionSize;
   private final int keySize;
   private final int regularStart;
   private final int pivotStart;
-  private final int valueCount;
-
-  /** Where the TTL of the {@code expires-at} column is, or -1. A key column has none. */
-  private final int ttlAt;
+  private final int toTtl;
+  private final int toWriteTime;
 
   private @Nullable Tuple lastKey;
 
-  /** Which write times to read. Cassandra gives those of a collection's entries from 5.0 on. */
-  public enum Times {
-    NONE,
-    CELLS,
-    CELLS_AND_ENTRIES
-  }
-
-  public Unfold(Table table, Times times) {
+  /** {@code ofEntries} is whether Cassandra gives entries' TTLs and write times, as from 5.0 on. */
+  public Unfold(Table table, Detail detail, boolean ofEntries) {
     this.table = table;
-    writeTimes = times != Times.NONE && !table.hasCounters();
-    entryTimes = times == Times.CELLS_AND_ENTRIES;
+    this.ofEntries = ofEntries;
+    ttls = detail != Detail.VALUES && !table.hasCounters() && !table.ttl().countsFromWrite();
+    writeTimes = detail == Detail.WRITE_TIMES && !table.hasCounters();
     expiry = new Expiry(table, table.rows().columns());
     partitionSize = table.partitionKey().size();
     keySize = table.primaryKey().size();
     regularStart = keySize + table.statics().size();
     pivotStart = regularStart + table.regular().size();
-    valueCount = pivotStart + table.pivots().size() - keySize;
-    int timeCount = !writeTimes ? 0 : entryTimes ? valueCount : pivotStart - keySize;
-    ttlAt =
-        Column.names(table.regular()).stream().anyMatch(name -> name.equals(table.expiresAt()))
-            ? keySize + valueCount + timeCount
-            : -1;
+    toTtl = pivotStart + table.pivots().size() - keySize;
+    toWriteTime = toTtl + (!ttls ? 0 : ofEntries ? toTtl : pivotStart - keySize);
   }
 
-  /** The query, up to its WHERE clause, whose rows this unfolds. */
-  public String select() {
-    List<String> cells =
-        Stream.concat(table.statics().stream(), table.regular().stream())
-            .map(Column::cqlName)
+  /** What the query must select, in order. */
+  public List<String> selectors() {
+    List<String> values =
+        Stream.concat(
+                Stream.concat(table.statics().stream(), table.regular().stream())
+                    .map(Column::cqlName),
+                table.pivots().stream().map(pivot -> Cql.name(pivot.name())))
             .toList();
-    List<String> pivots = table.pivots().stream().map(pivot -> Cql.name(pivot.name())).toList();
-    List<String> selected = new ArrayList<>(List.of(Cql.names(table.primaryKey())));
-    selected.addAll(cells);
-    selected.addAll(pivots);
+    List<String> detailed = ofEntries ? values : values.subList(0, pivotStart - keySize);
+    List<String> selectors = new ArrayList<>();
+    table.primaryKey().forEach(column -> selectors.add(column.cqlName()));
+    selectors.addAll(values);
+    if (ttls) {
+      detailed.forEach(name -> selectors.add("TTL(" + name + ")"));
+    }
     if (writeTimes) {
-      Stream.concat(cells.stream(), entryTimes ? pivots.stream() : Stream.empty())
-          .forEach(name -> selected.add("WRITETIME(" + name + ")"));
+      detailed.forEach(name -> selectors.add("WRITETIME(" + name + ")"));
     }
-    if (ttlAt >= 0) {
-      selected.add("TTL(" + Cql.name(requireNonNull(table.expiresAt())) + ")");
-    }
-    return "SELECT " + String.join(", ", selected) + " FROM " + table.cqlName();
+    return selectors;
   }
 
-  /** Unfolds the next row, which is given as its bytes by position. */
-  public void accept(IntFunction<@Nullable ByteBuffer> row, Consumer<Tuple> out) {
+  /**
+   * Unfolds the next row, which is given as its bytes by position.
+   *
+   * @param now Cassandra's clock when the row was read, in epoch milliseconds
+   */
+  public void accept(IntFunction<@Nullable ByteBuffer> row, long now, Consumer<Tuple> out) {
     boolean staticsAlone = keySize > partitionSize && row.apply(partitionSize) == null;
     if (regularStart > keySize && startsPartition(row)) {
       Tuple statics =
           new Tuple(0, cells(row, partitionSize, keySize, regularStart), staticsAlone, Tuple.NEVER);
-      if (!staticsAlone || !statics.allNull(partitionSize, statics.size())) {
-        out.accept(timed(statics, row, partitionSize, keySize));
+      if (!staticsAlone || !table.isVacant(statics)) {
+        out.accept(detailed(statics, row, partitionSize, keySize, now));
       }
     }
     if (staticsAlone) {
@@ -100,12 +107,14 @@ public final class Unfold {
     for (int pivot = 0; pivot < table.pivots().size(); pivot++) {
       leaf &= isEmpty(row.apply(pivotStart + pivot));
     }
-    // A row that was stored with no TTL never expires, whatever its column says.
-    long expiresAt = ttlAt >= 0 && row.apply(ttlAt) == null ? Tuple.NEVER : expiry.of(cells);
-    Tuple master = new Tuple(table.rows().id(), cells, leaf, expiresAt);
-    out.accept(timed(master, row, keySize, regularStart));
+    Tuple expected = new Tuple(table.rows().id(), cells, leaf, expiry.of(cells));
+    Tuple master = detailed(expected, row, keySize, regularStart, now);
+    out.accept(master);
+    // Entries whose own TTLs cannot be read are taken to share their row's.
+    long entriesExpire =
+        ofEntries || master.hasStrayTtl() ? expected.expiresAt() : master.expiresAt();
     for (int pivot = 0; !leaf && pivot < table.pivots().size(); pivot++) {
-      entries(master, pivot, row, out);
+      entries(master, entriesExpire, pivot, row, now, out);
     }
   }
 
@@ -128,15 +137,21 @@ public final class Unfold {
   }
 
   private void entries(
-      Tuple master, int index, IntFunction<@Nullable ByteBuffer> row, Consumer<Tuple> out) {
+      Tuple master,
+      long expiresAt,
+      int index,
+      IntFunction<@Nullable ByteBuffer> row,
+      long now,
+      Consumer<Tuple> out) {
     ByteBuffer collection = row.apply(pivotStart + index);
     if (collection == null || isEmpty(collection)) {
       return;
     }
     Pivot pivot = table.pivots().get(index);
     ByteBuffer in = collection.duplicate();
-    ByteBuffer times = writeTimes && entryTimes ? row.apply(pivotStart + index + valueCount) : null;
-    times = times == null ? null : times.duplicate().position(times.position() + Integer.BYTES);
+    ByteBuffer lives = ttls && ofEntries ? elements(row.apply(pivotStart + index + toTtl)) : null;
+    ByteBuffer times =
+        writeTimes && ofEntries ? elements(row.apply(pivotStart + index + toWriteTime)) : null;
     for (int left = in.getInt(); left > 0; left--) {
       @Nullable ByteBuffer[] cells = new ByteBuffer[keySize + 1 + pivot.values().size()];
       for (int i = 0; i < keySize; i++) {
@@ -147,7 +162,11 @@ public final class Unfold {
       for (int i = keySize + 1; i < cells.length; i++) {
         cells[i] = Packed.next(fields);
       }
-      Tuple entry = new Tuple(table.entriesOf(index).id(), cells, true, master.expiresAt());
+      Tuple entry = new Tuple(table.entriesOf(index).id(), cells, true, expiresAt);
+      long real = lives == null ? expiresAt : Expiry.real(Packed.next(lives), now);
+      if (!Expiry.agrees(expiresAt, real)) {
+        entry = Expiry.instead(entry, real);
+      }
       if (times != null) {
         long[] written = new long[cells.length];
         Arrays.fill(written, micros(Packed.next(times)));
@@ -155,6 +174,13 @@ public final class Unfold {
       }
       out.accept(entry);
     }
+  }
+
+  /** A list, past its count. */
+  private static ByteBuffer elements(@Nullable ByteBuffer list) {
+    return list == null
+        ? ByteBuffer.allocate(0)
+        : list.duplicate().position(list.position() + Integer.BYTES);
   }
 
   private static @Nullable ByteBuffer[] cells(
@@ -166,14 +192,29 @@ public final class Unfold {
     return cells;
   }
 
-  private Tuple timed(Tuple tuple, IntFunction<@Nullable ByteBuffer> row, int key, int from) {
+  /**
+   * Adds real TTLs and write times to a tuple whose values stand in the row from {@code from} on.
+   */
+  private Tuple detailed(
+      Tuple tuple, IntFunction<@Nullable ByteBuffer> row, int key, int from, long now) {
+    Tuple detailed = tuple;
+    for (int i = key; ttls && i < tuple.size(); i++) {
+      long real = Expiry.real(row.apply(from + i - key + toTtl), now);
+      if (tuple.cell(i) != null && !Expiry.agrees(tuple.expiresAt(), real)) {
+        detailed = Expiry.instead(tuple, real);
+        // A TTL is the graver fault, since it takes the value away.
+        if (detailed.hasStrayTtl()) {
+          break;
+        }
+      }
+    }
     if (!writeTimes) {
-      return tuple;
+      return detailed;
     }
     long[] times = new long[tuple.size()];
     Arrays.setAll(
-        times, i -> i < key ? Tuple.UNKNOWN : micros(row.apply(from + i - key + valueCount)));
-    return tuple.writtenAt(times);
+        times, i -> i < key ? Tuple.UNKNOWN : micros(row.apply(from + i - key + toWriteTime)));
+    return detailed.writtenAt(times);
   }
 
   private static long micros(@Nullable ByteBuffer time) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.data.ByteUtils;
 import java.nio.ByteBuffer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,9 @@ public record Difference(@Nullable Tuple source, @Nullable Tuple target, Standin
   public enum Standing {
     /** No other writer is known to be involved. */
     PLAIN,
-    /** Another writer changed or deleted the value before the snapshot. */
+    /** Nothing shows whose doing it is, but another writer has changed the table. */
+    IN_DOUBT,
+    /** Another writer changed or deleted the value before the snapshot, or may have. */
     CONFLICT,
     /** Another writer changed the value after the snapshot. */
     NEWER,
@@ -33,6 +36,10 @@ public record Difference(@Nullable Tuple source, @Nullable Tuple target, Standin
     return source == null ? Count.EXTRA : target == null ? Count.MISSING : Count.CHANGED;
   }
 
+  public boolean isConflict() {
+    return standing == Standing.CONFLICT || standing == Standing.IN_DOUBT;
+  }
+
   /** A tuple that has the key. */
   public Tuple either() {
     return source != null ? source : requireNonNull(target);
@@ -45,6 +52,29 @@ public record Difference(@Nullable Tuple source, @Nullable Tuple target, Standin
 
   public Difference as(Standing other) {
     return new Difference(source, target, other);
+  }
+
+  /** Whether the target lacks the source's row, or a value of it. */
+  public boolean isAbsence() {
+    return source != null
+        && (target == null
+            || IntStream.range(0, source.size())
+                .anyMatch(i -> target.cell(i) == null && source.cell(i) != null));
+  }
+
+  /** Whether no write time tells when the target came to differ. */
+  public boolean showsNoWriter() {
+    return isAbsence() || requireNonNull(target).lastWriteTime() == Tuple.UNKNOWN;
+  }
+
+  /** The same difference, counted even if it is a master's. */
+  public Difference counted() {
+    return new Difference(
+        source == null ? null : source.asLeaf(), target == null ? null : target.asLeaf(), standing);
+  }
+
+  public long bytes() {
+    return (source == null ? 0L : source.bytes()) + (target == null ? 0 : target.bytes());
   }
 
   public byte[] toBytes() {

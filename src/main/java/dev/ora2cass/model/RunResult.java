@@ -1,8 +1,15 @@
 package dev.ora2cass.model;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * @param someKeys whether {@code --keys} narrowed the run to some partitions
  * @param source the source's address, with no password in it
  * @param snapshot the moment that the source was read at, in words
- * @param stopped why the run ended part-way, or null if it finished
  */
 public record RunResult(
     Mode mode,
@@ -21,8 +27,7 @@ public record RunResult(
     String snapshot,
     Instant started,
     Duration took,
-    List<TableResult> tables,
-    @Nullable String stopped) {
+    List<TableResult> tables) {
   /** The three runs that read the source and report. */
   public enum Mode {
     MIGRATE,
@@ -30,9 +35,53 @@ public record RunResult(
     VERIFY
   }
 
+  private List<Failure> failures() {
+    return tables.stream().map(TableResult::failure).filter(Objects::nonNull).toList();
+  }
+
+  /** Why the run did not finish every table, and how to go on; null if it did. */
+  public @Nullable String stopped() {
+    if (failures().isEmpty()) {
+      return null;
+    }
+    Map<String, List<String>> tablesByReason = new LinkedHashMap<>();
+    tables.stream()
+        .filter(table -> table.failure() != null)
+        .forEach(
+            table ->
+                tablesByReason
+                    .computeIfAbsent(
+                        requireNonNull(table.failure()).getMessage(), reason -> new ArrayList<>())
+                    .add(table.table().name()));
+    String reasons =
+        tablesByReason.entrySet().stream()
+            .map(
+                reason ->
+                    (reason.getValue().size() == tables.size()
+                            ? ""
+                            : String.join(", ", reason.getValue()) + ": ")
+                        + reason.getKey())
+            .collect(joining("\n"));
+    if (!failures().stream().allMatch(failure -> failure.kind().canPass())) {
+      return reasons;
+    }
+    return reasons
+        + "\nRunning it again is safe"
+        + (mode != Mode.DRY_RUN && !someKeys
+            ? "; add --resume to skip the slices that are done."
+            : ".");
+  }
+
   public Exit exit() {
-    if (stopped != null) {
-      return Exit.STOPPED;
+    if (!failures().isEmpty()) {
+      boolean wrote =
+          tables.stream()
+              .anyMatch(
+                  table ->
+                      table.counts().get(Count.WRITTEN) + table.counts().get(Count.DELETED) > 0);
+      return !wrote && failures().stream().allMatch(failure -> failure.exit() == Exit.MISTAKE)
+          ? Exit.MISTAKE
+          : Exit.STOPPED;
     }
     return tables.stream().allMatch(TableResult::isClean) ? Exit.DONE : Exit.DIFFERENT;
   }

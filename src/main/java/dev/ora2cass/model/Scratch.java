@@ -9,12 +9,13 @@ import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /**
- * Tuples in a temporary file that has no name once it is open, so that not even a kill leaves it.
+ * Frames in a temporary file that has no name once it is open, so that not even a kill leaves it.
  */
 public final class Scratch implements AutoCloseable {
   private final FileChannel file;
@@ -35,10 +36,10 @@ public final class Scratch implements AutoCloseable {
   }
 
   /** Reads from the start, which ends any earlier cursor. */
-  public Cursor<Tuple> read() {
+  public <T> Cursor<T> read(Function<byte[], T> decode) {
     try {
       return Frames.read(
-          CloseShieldInputStream.wrap(Channels.newInputStream(file.position(0))), Tuple::fromBytes);
+          CloseShieldInputStream.wrap(Channels.newInputStream(file.position(0))), decode);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

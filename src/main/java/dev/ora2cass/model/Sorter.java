@@ -4,39 +4,48 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** Sorts any number of tuples in bounded memory, spilling to the local temporary folder. */
-public final class Sorter implements AutoCloseable {
-  private static final long MEMORY = 16 << 20;
+/** Sorts any number of items in bounded memory, spilling to the local temporary folder. */
+public final class Sorter<T> implements AutoCloseable {
+  /** What one holds before it spills. A lane can have several at once. */
+  public static final long MEMORY = Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 14);
 
   private static final int MOST_MERGED = 32;
 
   /** A sorted file. Each merge of runs gives one of the next generation. */
   private record Run(Scratch file, int generation) {}
 
-  private final Comparator<Tuple> order;
+  /** How items are spilled and read back, and about how much memory each takes. */
+  public record Codec<T>(
+      Function<T, byte[]> encode, Function<byte[], T> decode, ToLongFunction<T> heapBytes) {}
+
+  private final Comparator<T> order;
+  private final Codec<T> codec;
   private final long memory;
-  private final List<Tuple> held = new ArrayList<>();
+  private final List<T> held = new ArrayList<>();
   private final List<Run> runs = new ArrayList<>();
 
   private long heldBytes;
   private boolean inOrder;
   private long largest = 1;
 
-  public Sorter(Comparator<Tuple> order) {
-    this(order, MEMORY);
+  public Sorter(Comparator<T> order, Codec<T> codec) {
+    this(order, codec, MEMORY);
   }
 
-  Sorter(Comparator<Tuple> order, long memory) {
+  public Sorter(Comparator<T> order, Codec<T> codec, long memory) {
+    this.codec = codec;
     this.order = order;
     this.memory = memory;
   }
 
-  public void add(Tuple tuple) {
-    held.add(tuple);
+  public void add(T item) {
+    held.add(item);
     inOrder = false;
-    long bytes = tuple.heapBytes();
+    long bytes = codec.heapBytes().applyAsLong(item);
     heldBytes += bytes;
     largest = Math.max(largest, bytes);
     if (heldBytes > memory) {
@@ -48,8 +57,8 @@ public final class Sorter implements AutoCloseable {
     }
   }
 
-  /** All tuples so far, in order. It can be called again, which ends the earlier cursor. */
-  public Cursor<Tuple> sorted() {
+  /** All items so far, in order. It can be called again, which ends the earlier cursor. */
+  public Cursor<T> sorted() {
     if (!inOrder) {
       held.sort(order);
       inOrder = true;
@@ -64,12 +73,12 @@ public final class Sorter implements AutoCloseable {
     return merge(runs, held);
   }
 
-  /** How many files are merged at once. A tuple of each is in memory meanwhile. */
+  /** How many files are merged at once. An item of each is in memory meanwhile. */
   private int width() {
     return (int) Math.max(2, Math.min(MOST_MERGED, memory / largest));
   }
 
-  /** Merging like with like rewrites each tuple only a few times, however much is sorted. */
+  /** Merging like with like rewrites each item only a few times, however much is sorted. */
   private void mergeEqualRuns() {
     while (runs.size() >= width()
         && runs.get(runs.size() - width()).generation() == runs.get(runs.size() - 1).generation()) {
@@ -85,19 +94,21 @@ public final class Sorter implements AutoCloseable {
     last.forEach(run -> run.file().close());
   }
 
-  private Cursor<Tuple> merge(List<Run> files, List<Tuple> inMemory) {
-    PriorityQueue<Cursor<Tuple>> heads =
+  private Cursor<T> merge(List<Run> files, List<T> inMemory) {
+    PriorityQueue<Cursor<T>> heads =
         new PriorityQueue<>((a, b) -> order.compare(a.peek(), b.peek()));
-    Stream.concat(files.stream().map(run -> run.file().read()), Stream.of(Cursor.over(inMemory)))
+    Stream.concat(
+            files.stream().map(run -> run.file().read(codec.decode())),
+            Stream.of(Cursor.over(inMemory)))
         .filter(Cursor::hasNext)
         .forEach(heads::add);
     return new Cursor<>(
         () -> {
-          Cursor<Tuple> least = heads.poll();
+          Cursor<T> least = heads.poll();
           if (least == null) {
             return null;
           }
-          Tuple next = least.next();
+          T next = least.next();
           if (least.hasNext()) {
             heads.add(least);
           }
@@ -105,11 +116,11 @@ public final class Sorter implements AutoCloseable {
         });
   }
 
-  private void spill(Cursor<Tuple> tuples, int generation) {
+  private void spill(Cursor<T> items, int generation) {
     Scratch file = new Scratch();
     runs.add(new Run(file, generation));
     try (Frames.Out out = file.write()) {
-      tuples.forEach(tuple -> out.add(tuple.toBytes()));
+      items.forEach(item -> out.add(codec.encode().apply(item)));
     }
   }
 

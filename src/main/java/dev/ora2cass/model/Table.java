@@ -34,16 +34,15 @@ public final class Table implements Serializable {
   private final String keyspace;
   private final String name;
   private final Columns columns;
-  private final @Nullable String expiresAt;
+  private final Ttl ttl;
   private final List<Relation> relations = new ArrayList<>();
   private final Relation rows;
 
-  /** {@code expiresAt} names the timestamp column that gives each row its TTL. */
-  public Table(String keyspace, String name, Columns columns, @Nullable String expiresAt) {
+  public Table(String keyspace, String name, Columns columns, Ttl ttl) {
     this.keyspace = keyspace;
     this.name = name;
     this.columns = columns;
-    this.expiresAt = expiresAt;
+    this.ttl = ttl;
     List<Column> primaryKey = concat(columns.partitionKey(), columns.clustering());
     if (!columns.statics().isEmpty()) {
       relate(name, Relation.Level.STATIC, columns.partitionKey(), columns.statics(), null);
@@ -122,8 +121,13 @@ public final class Table implements Serializable {
     return columns.pivots();
   }
 
+  public Ttl ttl() {
+    return ttl;
+  }
+
+  /** The timestamp column that gives each row its TTL, if there is one. */
   public @Nullable String expiresAt() {
-    return expiresAt;
+    return ttl instanceof Ttl.UntilColumn column ? column.name() : null;
   }
 
   public boolean hasCounters() {
@@ -183,6 +187,22 @@ public final class Table implements Serializable {
       order = left.columns().get(i).type().compare(a.cell(i), b.cell(i));
     }
     return order != 0 ? order : left.id() - right.id();
+  }
+
+  /** The key that reads a tuple: its row's primary key or, for static columns, the partition's. */
+  public List<ByteBuffer> rowKeyOf(Tuple tuple) {
+    return tuple.prefix(Math.min(relationOf(tuple).keySize(), rows.keySize()));
+  }
+
+  /** Whether a tuple stands for no data: counters at zero, or static columns that are all NULL. */
+  public boolean isVacant(Tuple tuple) {
+    if (tuple.relation() < rows.id()) {
+      return tuple.allNull(partitionKey().size(), tuple.size());
+    }
+    return hasCounters()
+        && IntStream.range(rows.keySize(), tuple.size())
+            .mapToObj(tuple::cell)
+            .allMatch(count -> count == null || count.getLong(count.position()) == 0);
   }
 
   /** A tuple's partition key, with each decimal in its plain form. */

@@ -18,6 +18,9 @@ public final class Tuple {
   /** The write time of a cell that is NULL, or whose write time Cassandra does not give. */
   public static final long UNKNOWN = Long.MIN_VALUE;
 
+  public static final Sorter.Codec<Tuple> CODEC =
+      new Sorter.Codec<>(Tuple::toBytes, Tuple::fromBytes, Tuple::heapBytes);
+
   private static final int CELL_OVERHEAD = 80;
   private static final long[] NO_TIMES = {};
 
@@ -25,6 +28,7 @@ public final class Tuple {
   private final @Nullable ByteBuffer[] cells;
   private final boolean leaf;
   private final long expiresAt;
+  private final boolean strayTtl;
   private final long[] writeTimes;
 
   public Tuple(int relation, @Nullable ByteBuffer[] cells) {
@@ -32,11 +36,17 @@ public final class Tuple {
   }
 
   public Tuple(int relation, @Nullable ByteBuffer[] cells, boolean leaf, long expiresAt) {
-    this(relation, cells, leaf, expiresAt, NO_TIMES);
+    this(relation, cells, leaf, expiresAt, false, NO_TIMES);
   }
 
   private Tuple(
-      int relation, @Nullable ByteBuffer[] cells, boolean leaf, long expiresAt, long[] writeTimes) {
+      int relation,
+      @Nullable ByteBuffer[] cells,
+      boolean leaf,
+      long expiresAt,
+      boolean strayTtl,
+      long[] writeTimes) {
+    this.strayTtl = strayTtl;
     this.relation = relation;
     this.cells = cells;
     this.leaf = leaf;
@@ -46,7 +56,21 @@ public final class Tuple {
 
   /** The same tuple with a write time, in epoch microseconds, for each cell. */
   public Tuple writtenAt(long[] times) {
-    return new Tuple(relation, cells, leaf, expiresAt, times);
+    return new Tuple(relation, cells, leaf, expiresAt, strayTtl, times);
+  }
+
+  /** The same tuple with the expiry that its mapping gives it. */
+  public Tuple expiring(long time) {
+    return new Tuple(relation, cells, leaf, time, false, writeTimes);
+  }
+
+  /** The same tuple with a TTL that its mapping does not give it, and which ends about then. */
+  public Tuple withStrayTtl(long time) {
+    return new Tuple(relation, cells, leaf, time, true, writeTimes);
+  }
+
+  public Tuple asLeaf() {
+    return new Tuple(relation, cells, true, expiresAt, strayTtl, writeTimes);
   }
 
   public int relation() {
@@ -78,6 +102,20 @@ public final class Tuple {
 
   public long writeTime(int i) {
     return writeTimes.length == 0 ? UNKNOWN : writeTimes[i];
+  }
+
+  /** The latest of its cells' write times. */
+  public long lastWriteTime() {
+    return Arrays.stream(writeTimes).max().orElse(UNKNOWN);
+  }
+
+  /** Whether {@link #expiresAt} was worked out from a TTL, and so varies a little between reads. */
+  public boolean hasStrayTtl() {
+    return strayTtl;
+  }
+
+  public boolean expiresWith(Tuple other) {
+    return expiresAt == other.expiresAt && strayTtl == other.strayTtl;
   }
 
   public boolean allNull(int from, int to) {
@@ -138,7 +176,8 @@ public final class Tuple {
   public byte[] toBytes() {
     ByteBuffer out = ByteBuffer.allocate(16 + 4 * cells.length + bytes() + 8 * writeTimes.length);
     out.putInt(relation).putShort((short) cells.length).putLong(expiresAt);
-    out.put((byte) (leaf ? 1 : 0)).put((byte) (writeTimes.length == 0 ? 0 : 1));
+    out.put((byte) ((leaf ? 1 : 0) | (strayTtl ? 2 : 0)))
+        .put((byte) (writeTimes.length == 0 ? 0 : 1));
     for (ByteBuffer cell : cells) {
       Packed.put(out, cell);
     }
@@ -153,12 +192,12 @@ public final class Tuple {
     int relation = in.getInt();
     @Nullable ByteBuffer[] cells = new ByteBuffer[in.getShort()];
     long expiresAt = in.getLong();
-    boolean leaf = in.get() == 1;
+    byte flags = in.get();
     long[] times = in.get() == 0 ? NO_TIMES : new long[cells.length];
     for (int i = 0; i < cells.length; i++) {
       cells[i] = Packed.next(in);
     }
     Arrays.setAll(times, i -> in.getLong());
-    return new Tuple(relation, cells, leaf, expiresAt, times);
+    return new Tuple(relation, cells, (flags & 1) != 0, expiresAt, (flags & 2) != 0, times);
   }
 }

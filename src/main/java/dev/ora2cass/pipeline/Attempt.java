@@ -2,7 +2,7 @@ package dev.ora2cass.pipeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ora2cass.model.Failure;
+import dev.ora2cass.history.LeaseClock;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
@@ -33,23 +33,23 @@ final class Attempt {
   private final byte[] name =
       ("process " + ProcessHandle.current().pid() + " attempt " + UUID.randomUUID())
           .getBytes(UTF_8);
+  private final boolean again;
   private long rows;
   private long nextPulse;
 
   Attempt(Lane lane) {
     this.lane = lane;
-    boolean again = work().has(lane.file("owner"));
+    again = work().has(lane.file("owner"));
     work().write(lane.file("owner"), name);
     if (again) {
       rows = rows(lane);
-      try {
-        Thread.sleep(HANDOVER.toMillis());
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw Failure.stopped("Interrupted.", e);
-      }
+      LeaseClock.SYSTEM.sleep(HANDOVER);
     }
     nextPulse = System.nanoTime() + PULSE.toNanos();
+  }
+
+  boolean followsAnother() {
+    return again;
   }
 
   /** How far a lane is. Engines give their metrics to the launcher only once a task has ended. */

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * through at first. Once the query is overdue, the rest wait in a temporary file, which fills as
  * fast as the source can give them.
  */
-final class Backlog implements AutoCloseable {
+public final class Backlog implements AutoCloseable {
   /** A third of Oracle's default UNDO_RETENTION. */
-  static final Duration PATIENCE = Duration.ofMinutes(5);
+  public static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private record Overflow(Scratch file, Frames.Out rows) {}
 
@@ -23,12 +23,12 @@ final class Backlog implements AutoCloseable {
   private final Consumer<Tuple> out;
   private @Nullable Overflow overflow;
 
-  Backlog(Duration patience, Consumer<Tuple> out) {
+  public Backlog(Duration patience, Consumer<Tuple> out) {
     this.patience = patience.toNanos();
     this.out = out;
   }
 
-  void add(Tuple row) {
+  public void add(Tuple row) {
     if (overflow != null) {
       overflow.rows().add(row.toBytes());
       return;
@@ -41,10 +41,10 @@ final class Backlog implements AutoCloseable {
   }
 
   /** Passes on the rows that waited. */
-  void finish() {
+  public void finish() {
     if (overflow != null) {
       overflow.rows().close();
-      overflow.file().read().forEach(out);
+      overflow.file().read(Tuple::fromBytes).forEach(out);
     }
   }
 

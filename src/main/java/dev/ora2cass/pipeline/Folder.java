@@ -1,9 +1,6 @@
 package dev.ora2cass.pipeline;
 
-import dev.ora2cass.model.Cursor;
 import dev.ora2cass.model.Failure;
-import dev.ora2cass.model.Frames;
-import dev.ora2cass.model.Tuple;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -17,18 +14,17 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import org.apache.beam.sdk.io.FileSystems;
 import org.apache.beam.sdk.io.fs.EmptyMatchTreatment;
 import org.apache.beam.sdk.io.fs.MatchResult;
+import org.apache.beam.sdk.io.fs.MoveOptions;
 import org.apache.beam.sdk.io.fs.ResourceId;
 import org.apache.beam.sdk.util.MimeTypes;
 import org.apache.commons.io.FileUtils;
 import org.slf4j.LoggerFactory;
 
 /** A folder on any file system that Beam supports. It is made when its first file is. */
-public record Folder(String path) implements Serializable {
+public record Folder(String path) implements Storage, Serializable {
   /** A local path is made absolute, since workers have other working directories. */
   public static Folder of(String path) {
     String plain = path.replaceFirst("(?i)^file://(?=/)", "");
@@ -59,6 +55,7 @@ public record Folder(String path) implements Serializable {
     }
   }
 
+  @Override
   public OutputStream create(String name) {
     try {
       return Channels.newOutputStream(FileSystems.create(file(name), MimeTypes.BINARY));
@@ -67,21 +64,13 @@ public record Folder(String path) implements Serializable {
     }
   }
 
+  @Override
   public InputStream open(String name) {
     try {
       return Channels.newInputStream(FileSystems.open(file(name)));
     } catch (IOException e) {
       throw Failure.stopped("Cannot read " + pathOf(name) + ": " + e.getMessage(), e);
     }
-  }
-
-  public <T> Cursor<T> frames(String name, Function<byte[], T> decode) {
-    return Frames.read(open(name), decode);
-  }
-
-  /** Reads the tuples that tasks left in files. */
-  void tuples(List<String> names, Consumer<Tuple> out) {
-    names.forEach(name -> frames(name, Tuple::fromBytes).forEach(out));
   }
 
   /** A small file, which appears whole or not at all, even if this process dies. */
@@ -119,10 +108,32 @@ public record Folder(String path) implements Serializable {
 
   /** Moves a file to another folder of the same file system, in place of any of its name. */
   public void move(String name, Folder to) {
+    move(name, to, name);
+  }
+
+  public void rename(String name, String newName) {
+    move(name, this, newName);
+  }
+
+  private void move(String name, Folder to, String newName) {
     try {
-      FileSystems.rename(List.of(file(name)), List.of(to.file(name)));
+      FileSystems.rename(List.of(file(name)), List.of(to.file(newName)));
     } catch (IOException e) {
-      throw Failure.stopped("Cannot write " + to.pathOf(name) + ": " + e.getMessage(), e);
+      throw Failure.stopped("Cannot write " + to.pathOf(newName) + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Deletes a file, if it is there. */
+  public void remove(String name) {
+    try {
+      FileSystems.delete(List.of(file(name)), MoveOptions.StandardMoveOptions.IGNORE_MISSING_FILES);
+    } catch (IOException e) {
+      throw Failure.mistake(
+          "Cannot replace "
+              + pathOf(name)
+              + ": "
+              + e.getMessage()
+              + "\nChoose a folder that can be written to.");
     }
   }
 

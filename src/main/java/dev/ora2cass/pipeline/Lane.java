@@ -48,28 +48,27 @@ record Lane(Job job, String stage, int number, int lanes, SortedMap<Integer, Tas
   }
 
   /**
-   * A task that fails stops the whole job with its message, since it has done its own retrying.
-   * What is thrown from here is the worker's trouble, and the engine gives the lane to another.
+   * A task that fails has done its own retrying, so it stops its table or the whole job. What is
+   * thrown from here is the worker's trouble, and the engine gives the lane to another.
    */
   void run(LongConsumer progress) {
     job.checkShared();
     Attempt attempt = new Attempt(this);
-    try (Worker worker = new Worker(job, number, lanes, progress.andThen(attempt::advance))) {
-      worker.check();
+    try (Worker worker =
+        new Worker(
+            job, number, lanes, attempt.followsAnother(), progress.andThen(attempt::advance))) {
       tasks.forEach(
           (task, work) -> {
             if (!job.work().has(outcomeFile(stage, task))) {
-              byte[] outcome = SerializationUtils.serialize(work.run(worker));
+              byte[] outcome = SerializationUtils.serialize(run(work, worker, attempt));
               attempt.checkOwner();
               job.work().write(outcomeFile(stage, task), outcome);
-              worker.check();
             }
           });
+      worker.begin(null);
       attempt.tell();
     } catch (RuntimeException | Error e) {
-      // An engine interrupts the tasks of a worker that is shutting down.
-      if (Thread.currentThread().isInterrupted()
-          || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
+      if (isShutdown(e)) {
         throw e;
       }
       attempt.checkOwner();
@@ -80,16 +79,44 @@ record Lane(Job job, String stage, int number, int lanes, SortedMap<Integer, Tas
     }
   }
 
-  private String explain(Throwable e) {
+  private Outcome run(Task task, Worker worker, Attempt attempt) {
+    if (!(task instanceof Task.OnTable own)) {
+      worker.begin(null);
+      return task.run(worker);
+    }
+    Outcome outcome;
+    try {
+      worker.begin(own.table());
+      outcome = task.run(worker);
+    } catch (RuntimeException e) {
+      if (isShutdown(e) || explain(e).kind().stopsAllTables()) {
+        throw e;
+      }
+      attempt.checkOwner();
+      outcome = new Outcome().fail(explain(e));
+    }
+    outcome.failure().ifPresent(failure -> job.stopTable(own.table(), failure));
+    return outcome;
+  }
+
+  /** An engine interrupts the tasks of a worker that is shutting down. */
+  private static boolean isShutdown(Throwable e) {
+    return Thread.currentThread().isInterrupted()
+        || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0;
+  }
+
+  private Failure explain(Throwable e) {
     if (e instanceof Failure failure) {
-      return failure.getMessage();
+      return failure;
     }
     return e instanceof UncheckedIOException
-        ? "Cannot use a temporary file: "
-            + e.getCause()
-            + "\nCheck the free space in "
-            + job.work().path()
-            + " and the temporary folder."
-        : "A worker failed: " + e;
+        ? new Failure(
+            Failure.Kind.UNREACHABLE,
+            "Cannot use a temporary file: "
+                + e.getCause()
+                + "\nCheck the free space in "
+                + job.work().path()
+                + " and the temporary folder.")
+        : Failure.stopped("A worker failed: " + e);
   }
 }

@@ -35,14 +35,12 @@ public final class Measure {
     this.entries = new long[table.relations().size()];
   }
 
-  static Destination.Open open(Layout layout, boolean thorough, Outcome outcome, Parts parts) {
+  public static TupleSink open(Layout layout, boolean thorough, Outcome outcome, Parts parts) {
     if (layout.regroups()) {
-      return thorough
-          ? subtotals(layout.stored(), parts)
-          : new Destination.Open(tuple -> {}, () -> {});
+      return thorough ? subtotals(layout.stored(), parts) : TupleSink.of(tuple -> {}, () -> {});
     }
     Measure measure = new Measure(layout.stored(), outcome.sizes());
-    return new Destination.Open(measure::add, measure::finish);
+    return TupleSink.of(measure::add, measure::finish);
   }
 
   private void add(Tuple tuple) {
@@ -88,7 +86,7 @@ public final class Measure {
   }
 
   /** Partitions that span slices are summed in part here, and in full by {@link #total}. */
-  private static Destination.Open subtotals(Table table, Parts parts) {
+  private static TupleSink subtotals(Table table, Parts parts) {
     Map<List<ByteBuffer>, long[]> open = new HashMap<>();
     Runnable flush =
         () -> {
@@ -105,7 +103,7 @@ public final class Measure {
                           .toBytes()));
           open.clear();
         };
-    return new Destination.Open(
+    return TupleSink.of(
         tuple -> {
           long[] sums =
               open.computeIfAbsent(tuple.prefix(table.partitionKey().size()), key -> new long[2]);
@@ -119,9 +117,11 @@ public final class Measure {
   }
 
   /** Adds the subtotals that slices left in files to the outcome's sizes. */
-  public static void total(Table table, Outcome outcome, Folder work) {
-    try (Sorter sorter = new Sorter(table::comparePartitions)) {
-      work.tuples(outcome.files(Outcome.PARTITIONS), sorter::add);
+  public static void total(Table table, Outcome outcome, Storage work) {
+    try (Sorter<Tuple> sorter = new Sorter<>(table::comparePartitions, Tuple.CODEC)) {
+      outcome
+          .files(Outcome.PARTITIONS)
+          .forEach(file -> work.frames(file, Tuple::fromBytes).forEach(sorter::add));
       Measure measure = new Measure(table, outcome.sizes());
       int at = table.partitionKey().size();
       sorter

@@ -1,18 +1,25 @@
 package dev.ora2cass.pipeline;
 
-import dev.ora2cass.diff.Buckets;
-import dev.ora2cass.diff.RejectedKeys;
+import static java.util.Objects.requireNonNull;
+
+import dev.ora2cass.history.Digest;
 import dev.ora2cass.model.Count;
 import dev.ora2cass.model.Counts;
+import dev.ora2cass.model.Failure;
 import dev.ora2cass.model.PartitionSizes;
 import dev.ora2cass.model.Tuple;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What tasks came to. Anything that grows with the data is in files, which it names. */
 public final class Outcome implements Serializable {
@@ -26,25 +33,56 @@ public final class Outcome implements Serializable {
   public static final String DIFFERENCES = "differences";
   public static final String PARTITIONS = "partitions";
 
+  /** Things that some task noticed. */
+  public enum Sign {
+    /** A slice may have been written twice from different rows, or its sample was not found. */
+    UNCERTAIN_WRITES,
+    /** A rejected row's key is not known, so any extra row could be its copy. */
+    UNKNOWN_REJECTED_KEY,
+    /** A value was written after the snapshot. */
+    NEWER_VALUE,
+    /** Another writer has been at work, though perhaps in no missing or changed row. */
+    OTHER_WRITER,
+    /** A task's result came from a checkpoint, which has no fingerprints. */
+    RESTORED
+  }
+
+  /** Which database a digest is of. Among writes, the source's rows replace the target's. */
+  public enum Side {
+    SOURCE,
+    TARGET
+  }
+
+  /** An outcome as a checkpoint keeps it. Its rejects are in the {@code parts} that go with it. */
+  public record Saved(
+      Map<String, Long> counts,
+      long rows,
+      Map<Side, Digest> digests,
+      Set<Sign> signs,
+      List<byte[]> sample,
+      PartitionSizes.Saved sizes,
+      int parts) {}
+
   private final Counts counts = new Counts();
-  private final PartitionSizes sizes = new PartitionSizes();
-  private final RejectedKeys rejectedKeys = new RejectedKeys();
   private final Map<String, List<String>> files = new HashMap<>();
+  private final Map<Side, Digest> digests = new EnumMap<>(Side.class);
+  private final Set<Sign> signs = EnumSet.noneOf(Sign.class);
+  private final BitSet buckets = new BitSet();
   private final List<byte[]> sample = new ArrayList<>();
-  private long[] digests = {};
+  private @Nullable PartitionSizes sizes;
+  private @Nullable Failure failure;
   private long rows;
-  private long gaps;
+  private long firstAbsentExpiry = Tuple.NEVER;
 
   public Counts counts() {
     return counts;
   }
 
   public PartitionSizes sizes() {
+    if (sizes == null) {
+      sizes = new PartitionSizes();
+    }
     return sizes;
-  }
-
-  public RejectedKeys rejectedKeys() {
-    return rejectedKeys;
   }
 
   /** The names, in the work folder, of the files with a role. */
@@ -52,17 +90,26 @@ public final class Outcome implements Serializable {
     return files.computeIfAbsent(role, unused -> new ArrayList<>());
   }
 
+  public Digest digest(Side side) {
+    return requireNonNull(digests.get(side));
+  }
+
+  public void add(Side side, Digest digest) {
+    digests.merge(side, digest, Digest::plus);
+  }
+
+  public Set<Sign> signs() {
+    return signs;
+  }
+
+  /** The baseline's buckets in which something differs. */
+  public BitSet buckets() {
+    return buckets;
+  }
+
   /** The first few rows that the source gave. */
   public List<Tuple> sample() {
     return sample.stream().map(Tuple::fromBytes).toList();
-  }
-
-  /** The sums of {@link Digests}. */
-  public long[] digests() {
-    if (digests.length == 0) {
-      digests = new long[Buckets.COUNT];
-    }
-    return digests;
   }
 
   /** How many rows the source gave for the table. */
@@ -70,56 +117,62 @@ public final class Outcome implements Serializable {
     return rows;
   }
 
-  /** How many differences are {@linkplain Repair#isGap gaps}. */
-  public long gaps() {
-    return gaps;
-  }
-
-  void addRow(Tuple row) {
+  public void addRow(Tuple row) {
     rows++;
     if (sample.size() < SAMPLE_ROWS && row.bytes() < SAMPLE_BYTES) {
       sample.add(row.toBytes());
     }
   }
 
-  void addGap() {
-    gaps++;
+  /** When the first of the rows and values that the target lacks would expire. */
+  public long firstAbsentExpiry() {
+    return firstAbsentExpiry;
   }
 
-  Recorded.Detail detail(int parts) {
-    return new Recorded.Detail(
-        counts.byKey(),
-        rows,
-        Arrays.stream(digests).boxed().toList(),
-        rejectedKeys.hashes(),
-        rejectedKeys.isIncomplete(),
-        sample.stream().map(Base64.getEncoder()::encodeToString).toList(),
-        sizes.save(),
-        parts);
+  public void addAbsent(long expiresAt) {
+    firstAbsentExpiry = Math.min(firstAbsentExpiry, expiresAt);
   }
 
-  static Outcome of(Recorded.Detail detail) {
+  /** Why the first task that failed did. */
+  public Optional<Failure> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  /** The cause stays behind, since it need not be serializable. */
+  public Outcome fail(Failure cause) {
+    failure = failure == null ? new Failure(cause.kind(), cause.getMessage()) : failure;
+    return this;
+  }
+
+  public Saved save(int parts) {
+    return new Saved(counts.byKey(), rows, digests, signs, sample, sizes().save(), parts);
+  }
+
+  public static Outcome restore(Saved saved) {
     Outcome outcome = new Outcome();
     Arrays.stream(Count.values())
-        .forEach(count -> outcome.counts.set(count, detail.counts().getOrDefault(count.key(), 0L)));
-    outcome.rows = detail.rows();
-    outcome.digests = detail.digests().stream().mapToLong(Long::longValue).toArray();
-    outcome.rejectedKeys.add(detail.rejectedKeys(), detail.keysIncomplete());
-    detail.sample().stream().map(Base64.getDecoder()::decode).forEach(outcome.sample::add);
-    outcome.sizes.add(detail.sizes());
+        .forEach(count -> outcome.counts.set(count, saved.counts().getOrDefault(count.key(), 0L)));
+    outcome.rows = saved.rows();
+    outcome.digests.putAll(saved.digests());
+    outcome.signs.addAll(saved.signs());
+    outcome.signs.add(Sign.RESTORED);
+    outcome.sample.addAll(saved.sample());
+    outcome.sizes().add(saved.sizes());
     return outcome;
   }
 
   public void add(Outcome more) {
     counts.add(more.counts);
-    sizes.add(more.sizes.save());
-    rejectedKeys.add(more.rejectedKeys.hashes(), more.rejectedKeys.isIncomplete());
-    more.files.forEach((role, names) -> files(role).addAll(names));
-    more.sample.stream().limit(SAMPLE_ROWS - sample.size()).forEach(sample::add);
-    for (int i = 0; i < more.digests.length; i++) {
-      digests()[i] += more.digests[i];
+    if (more.sizes != null) {
+      sizes().add(more.sizes.save());
     }
+    more.files.forEach((role, names) -> files(role).addAll(names));
+    more.digests.forEach(this::add);
+    signs.addAll(more.signs);
+    buckets.or(more.buckets);
+    more.sample.stream().limit(SAMPLE_ROWS - sample.size()).forEach(sample::add);
     rows += more.rows;
-    gaps += more.gaps;
+    addAbsent(more.firstAbsentExpiry);
+    more.failure().ifPresent(this::fail);
   }
 }

@@ -7,11 +7,11 @@ import java.util.UUID;
 
 /** The files that one attempt at a task writes. Their names are its own, so attempts never mix. */
 public final class Parts implements AutoCloseable {
-  private final Folder work;
+  private final Storage work;
   private final Outcome outcome;
   private final Map<String, Frames.Out> open = new HashMap<>();
 
-  Parts(Folder work, Outcome outcome) {
+  public Parts(Storage work, Outcome outcome) {
     this.work = work;
     this.outcome = outcome;
   }

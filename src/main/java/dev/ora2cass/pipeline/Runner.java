@@ -88,7 +88,7 @@ public final class Runner implements AutoCloseable {
    *
    * @return why the job stopped, if it did
    */
-  public Optional<String> run(
+  public Optional<Failure> run(
       Job job,
       String name,
       long expectedRows,
@@ -99,7 +99,9 @@ public final class Runner implements AutoCloseable {
     job.open();
     try (Progress.Stage unused =
         progress.start(name, expectedRows, () -> lanes.stream().mapToLong(Attempt::rows).sum())) {
-      execute(job, name, lanes).ifPresent(job::stop);
+      execute(job, name, lanes)
+          .map(reason -> new Failure(Failure.Kind.UNREACHABLE, reason))
+          .ifPresent(job::stop);
     }
     boolean complete = true;
     for (int task = 0; task < tasks.size(); task++) {
@@ -111,7 +113,12 @@ public final class Runner implements AutoCloseable {
     }
     if (!complete) {
       job.stop(
-          "The workers' results did not reach " + job.work().path() + ". " + Job.SHARE_THE_FOLDER);
+          new Failure(
+              Failure.Kind.UNREACHABLE,
+              "The workers' results did not reach "
+                  + job.work().path()
+                  + ". "
+                  + Job.SHARE_THE_FOLDER));
     }
     return job.stopped();
   }

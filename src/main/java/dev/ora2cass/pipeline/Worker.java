@@ -4,9 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.failsafe.RateLimiter;
 import dev.ora2cass.config.Limits;
+import dev.ora2cass.history.CqlRecordStore;
+import dev.ora2cass.history.Lease;
+import dev.ora2cass.history.LeaseClock;
+import dev.ora2cass.history.RecordStore;
 import dev.ora2cass.model.Failure;
+import dev.ora2cass.model.Table;
+import dev.ora2cass.source.Extract;
+import dev.ora2cass.source.Snapshot;
 import dev.ora2cass.source.Source;
+import dev.ora2cass.source.SourceTable;
 import dev.ora2cass.target.Cluster;
+import dev.ora2cass.target.CqlTable;
+import dev.ora2cass.target.TargetTable;
+import dev.ora2cass.target.WritePermit;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Optional;
@@ -15,7 +26,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What the tasks of one lane work with: one source connection, and a share of the job's limits. */
-public final class Worker implements AutoCloseable {
+final class Worker implements TaskContext, AutoCloseable {
   private static final long CHECK_NANOS = Duration.ofMillis(250).toNanos();
   private static final int ROWS_PER_LOOK = 64;
 
@@ -26,13 +37,18 @@ public final class Worker implements AutoCloseable {
   private final @Nullable RateLimiter<Object> pace;
   private @Nullable Source source;
   private @Nullable Cluster cluster;
+  private final boolean retry;
+  private @Nullable WritePermit permit;
+  private @Nullable String table;
   private long rows;
   private long rowsShown;
+  private long calls;
   private long nextCheck = System.nanoTime() + CHECK_NANOS;
   private long rejectsOfEarlierTasks;
   private long rejectsShared;
 
-  Worker(Job job, int lane, int lanes, LongConsumer progress) {
+  Worker(Job job, int lane, int lanes, boolean retry, LongConsumer progress) {
+    this.retry = retry;
     this.job = job;
     this.lane = lane;
     this.lanes = lanes;
@@ -47,68 +63,104 @@ public final class Worker implements AutoCloseable {
                 .build();
   }
 
-  public Job job() {
-    return job;
+  /** Throws if the job has stopped, or the table that the next task works on. */
+  void begin(@Nullable String nextTable) {
+    table = nextTable;
+    check();
   }
 
-  Source source() {
+  @Override
+  public Snapshot snapshot() {
+    return job.snapshot();
+  }
+
+  @Override
+  public Limits limits() {
+    return job.limits();
+  }
+
+  @Override
+  public Storage work() {
+    return job.work();
+  }
+
+  @Override
+  public boolean isRetry() {
+    return retry;
+  }
+
+  @Override
+  public SourceTable source(Extract extract) {
     if (source == null) {
       source = Source.lazy(requireNonNull(job.source()));
     }
-    return source;
+    return source.table(extract);
   }
 
-  public Cluster cluster() {
+  @Override
+  public TargetTable target(Table stored) {
+    return new CqlTable(cluster(), stored);
+  }
+
+  @Override
+  public RecordStore records() {
+    return new CqlRecordStore(cluster(), job.keyspace());
+  }
+
+  @Override
+  public WritePermit permit() {
+    if (permit == null) {
+      permit = Lease.permit(records(), requireNonNull(job.holder()));
+    }
+    return permit;
+  }
+
+  private Cluster cluster() {
     if (cluster == null) {
       cluster = Cluster.connect(job.target(), job.keyspace());
     }
     return cluster;
   }
 
-  public Parts parts(Outcome outcome) {
-    return new Parts(job.work(), outcome);
+  @Override
+  public void pause(Duration time) {
+    LeaseClock.SYSTEM.sleep(time);
   }
 
-  /** Called for each row: keeps to the pace, shows progress, and stops if the job has. */
+  @Override
   public void tick() {
+    rows++;
     keepPace();
-    if (++rows % ROWS_PER_LOOK == 0) {
-      checkIfDue();
-    }
   }
 
-  /** Waits until limits.rows-per-second allows another row. */
-  void keepPace() {
+  @Override
+  public void keepPace() {
     if (pace != null) {
       try {
         pace.acquirePermit();
       } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw Failure.stopped("Interrupted.", e);
+        throw Failure.interrupted(e);
       }
-      checkIfDue();
     }
-  }
-
-  void checkIfDue() {
-    if (System.nanoTime() - nextCheck > 0) {
+    if ((pace != null || ++calls % ROWS_PER_LOOK == 0) && System.nanoTime() - nextCheck > 0) {
       check();
     }
   }
 
-  void check() {
+  private void check() {
     progress.accept(rows - rowsShown);
     rowsShown = rows;
     nextCheck = System.nanoTime() + CHECK_NANOS;
     job.stopped()
+        .or(() -> Optional.ofNullable(table).flatMap(job::stoppedTable))
         .ifPresent(
             reason -> {
-              throw Failure.stopped(reason);
+              throw reason;
             });
   }
 
-  /** Whether the whole job is past its limit, given the rejects of the task at hand. */
-  boolean hasTooManyRejects(long ofThisTask) {
+  @Override
+  public boolean hasTooManyRejects(long ofThisTask) {
     long limit = job.limits().rejects();
     long own = rejectsOfEarlierTasks + ofThisTask;
     // Lanes tell each other through files, a hundred times on the way to the limit at most.
@@ -126,7 +178,8 @@ public final class Worker implements AutoCloseable {
         > limit;
   }
 
-  void countRejects(long ofFinishedTask) {
+  @Override
+  public void countRejects(long ofFinishedTask) {
     rejectsOfEarlierTasks += ofFinishedTask;
   }
 

@@ -63,7 +63,7 @@ public final class Export {
         checkNames(relations);
         target.mentionLeftOut(layout);
         Job running =
-            new Job(null, Snapshot.NOW, pipeline.target(), target.keyspace(), limits, work);
+            new Job(null, Snapshot.NOW, pipeline.target(), target.keyspace(), limits, null, work);
         job = running;
         Outcome parts = scan(running, layout);
         relations.forEach(relation -> assemble(relation, parts.files(relation.name()), work));
@@ -84,7 +84,7 @@ public final class Export {
   public boolean interrupt() {
     Job running = job;
     if (running != null) {
-      running.stop("Interrupted.");
+      running.stop(Failure.interrupted());
     }
     return running != null;
   }
@@ -119,8 +119,12 @@ public final class Export {
     return parts;
   }
 
-  private static void stop(String reason) {
-    throw Failure.stopped(reason + "\nNo file was written. Running it again is safe.");
+  private static void stop(Failure reason) {
+    throw new Failure(
+        reason.kind(),
+        reason.getMessage()
+            + "\nNo file was written."
+            + (reason.kind().canPass() ? " Running it again is safe." : ""));
   }
 
   private void assemble(Relation relation, List<String> parts, Folder work) {

@@ -3,14 +3,14 @@ package dev.ora2cass.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ora2cass.layout.Layout;
+import dev.ora2cass.layout.Unfold;
 import dev.ora2cass.model.Column;
 import dev.ora2cass.model.Relation;
 import dev.ora2cass.model.Tuple;
 import dev.ora2cass.pipeline.Outcome;
 import dev.ora2cass.pipeline.Parts;
 import dev.ora2cass.pipeline.Task;
-import dev.ora2cass.pipeline.Worker;
-import dev.ora2cass.target.TableReader;
+import dev.ora2cass.pipeline.TaskContext;
 import dev.ora2cass.target.TokenRange;
 import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
@@ -31,29 +31,31 @@ record ExportRange(Layout layout, TokenRange range, Format format) implements Ta
   private static final int FRAME_BYTES = 1 << 16;
 
   @Override
-  public Outcome run(Worker worker) {
+  public Outcome run(TaskContext context) {
     Outcome outcome = new Outcome();
     List<Relation> relations = layout.logical().relations();
-    try (Parts parts = worker.parts(outcome)) {
+    try (Parts parts = new Parts(context.work(), outcome)) {
       if (format.isAligned()) {
-        scan(worker, tuple -> parts.add(relations.get(tuple.relation()).name(), tuple.toBytes()));
+        scan(context, tuple -> parts.add(relations.get(tuple.relation()).name(), tuple.toBytes()));
       } else {
         List<Part> texts =
             relations.stream().map(relation -> new Part(relation, parts, format)).toList();
-        scan(worker, tuple -> texts.get(tuple.relation()).add(tuple));
+        scan(context, tuple -> texts.get(tuple.relation()).add(tuple));
         texts.forEach(Part::finish);
       }
     }
     return outcome;
   }
 
-  private void scan(Worker worker, Consumer<Tuple> out) {
-    new TableReader(worker.cluster(), layout.stored(), false)
+  private void scan(TaskContext context, Consumer<Tuple> out) {
+    context
+        .target(layout.stored())
         .scan(
             range,
+            Unfold.Detail.VALUES,
             copy -> {
               if (copy.isLeaf()) {
-                worker.tick();
+                context.tick();
               }
               if (layout.isFirstCopy(copy)) {
                 out.accept(layout.gather(copy));

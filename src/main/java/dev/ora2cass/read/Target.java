@@ -4,6 +4,7 @@ import dev.ora2cass.config.Keyspace;
 import dev.ora2cass.config.Mapping;
 import dev.ora2cass.config.PipelineFile;
 import dev.ora2cass.layout.Layout;
+import dev.ora2cass.layout.Unfold;
 import dev.ora2cass.model.Cursor;
 import dev.ora2cass.model.Progress;
 import dev.ora2cass.model.Relation;
@@ -54,7 +55,8 @@ public final class Target implements AutoCloseable {
 
   /** Every logical tuple of a table, once. */
   public Cursor<Tuple> scan(Layout layout) {
-    Cursor<Tuple> copies = new TableReader(cluster, layout.stored(), false).open(TokenRange.RING);
+    Cursor<Tuple> copies =
+        new TableReader(cluster, layout.stored(), Unfold.Detail.VALUES).open(TokenRange.RING);
     return new Cursor<>(
         () -> {
           while (copies.hasNext()) {
@@ -82,7 +84,7 @@ public final class Target implements AutoCloseable {
     Partitions(Lookup lookup) {
       layout = lookup.layout();
       keys = lookup.keys().iterator();
-      reader = new TableReader(cluster, layout.stored(), false);
+      reader = new TableReader(cluster, layout.stored(), Unfold.Detail.VALUES);
     }
 
     @Nullable Tuple next() {

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A difference by column names and plain values, as every report gives it. */
@@ -43,9 +44,9 @@ record DiffLine(Table table, Difference difference) {
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     BitSet differing = relation.differing(side, other);
     differing.stream().forEach(cell -> values.putAll(relation.plain(side, cell, cell + 1)));
-    // An entry has no expiry column of its own: it expires with its row.
-    String expiry = table.expiresAt();
-    if (expiry != null && side.expiresAt() != other.expiresAt()) {
+    // A real TTL stands under the name of the column that should have decided it.
+    String expiry = Objects.requireNonNullElse(table.expiresAt(), "(expires)");
+    if (!side.expiresWith(other) && !values.containsKey(expiry)) {
       long at = side.expiresAt();
       values.put(expiry, at == Tuple.NEVER ? null : Instant.ofEpochMilli(at).toString());
     }
@@ -57,7 +58,7 @@ record DiffLine(Table table, Difference difference) {
     json.put("table", table.name());
     json.put("relation", relation().name());
     json.put("kind", difference.kind().key());
-    json.put("conflict", difference.standing() == Standing.CONFLICT);
+    json.put("conflict", difference.isConflict());
     if (difference.kind() == Count.NEWER) {
       json.put("disagrees", difference.standing() == Standing.NEWER);
     }

@@ -75,7 +75,7 @@ final class Excerpt {
       case CONFLICT -> Sort.CONFLICT;
       case NEWER -> Sort.NEWER;
       case SETTLED -> Sort.SETTLED;
-      case PLAIN -> Sort.valueOf(difference.kind().name());
+      case PLAIN, IN_DOUBT -> Sort.valueOf(difference.kind().name());
     };
   }
 
@@ -88,7 +88,7 @@ final class Excerpt {
     String standing =
         switch (difference.standing()) {
           case PLAIN -> "";
-          case CONFLICT -> ", conflict";
+          case CONFLICT, IN_DOUBT -> ", conflict";
           case NEWER -> ", still differs";
           case SETTLED -> ", now equal";
         };

@@ -18,9 +18,9 @@ record Figures(RunResult run) {
   private static final long VERY_LARGE_BYTES = 10 << 20;
   private static final long VERY_LARGE_ROWS = 100_000;
 
-  /** Null where the run did not measure it. Any other count of a stopped run is a lower bound. */
+  /** Null where the run did not measure it. Any other count of a stopped table is a lower bound. */
   @Nullable Long count(TableResult table, Count count) {
-    boolean finished = run.stopped() == null;
+    boolean finished = table.failure() == null;
     boolean measured =
         switch (count) {
           case SOURCE_ROWS, REJECTED, EXPIRED, WRITTEN, DELETED -> true;
@@ -40,7 +40,7 @@ record Figures(RunResult run) {
 
   /** Percentiles of a part of a table would pass for the whole table's. */
   boolean hasSizes(TableResult table) {
-    return run.stopped() == null && !run.someKeys() && table.sizes().partitions() > 0;
+    return table.failure() == null && !run.someKeys() && table.sizes().partitions() > 0;
   }
 
   long total(Count count) {

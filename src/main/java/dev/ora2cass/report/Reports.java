@@ -20,13 +20,23 @@ import org.jspecify.annotations.Nullable;
 /** The files of a report. Their formats are in docs/reports.md. */
 public final class Reports {
   static final String PAGE = "report.html";
+  private static final String JSON = "report.json";
 
-  /** The one line of diff.jsonl for a table that was absent or empty. */
+  /** The one line of diff.jsonl for missing rows that are too many to list. */
   record AllMissing(
       String table, String kind, long count, List<Map<String, @Nullable Object>> sample) {}
 
   private Reports() {}
 
+  /**
+   * Removes an earlier run's verdict, which must not pass for that of a run that fails to give one.
+   */
+  public static void clear(Folder folder) {
+    folder.remove(JSON);
+    folder.remove(PAGE);
+  }
+
+  /** Each file gets its name only when it is whole, and the verdict only when the evidence is. */
   public static void write(RunResult run, Folder folder) {
     write(
         folder,
@@ -34,24 +44,25 @@ public final class Reports {
         out -> run.tables().forEach(table -> table.rejects().forEach(reject -> line(out, reject))));
     write(folder, "diff.jsonl", out -> run.tables().forEach(table -> differences(table, out)));
     write(folder, PAGE, new Page(run)::write);
-    write(folder, "report.json", out -> line(out, ReportJson.of(run)));
+    write(folder, JSON, out -> line(out, ReportJson.of(run)));
   }
 
   private static void differences(TableResult result, PrintWriter out) {
     Table table = result.table();
-    long missing = result.counts().get(Count.MISSING);
-    if (!result.wasEmpty()) {
-      result.differences().forEach(difference -> line(out, new DiffLine(table, difference).json()));
-    } else if (missing > 0) {
-      List<Map<String, @Nullable Object>> sample = new ArrayList<>();
-      result
-          .differences()
-          .forEach(
-              difference -> {
-                Tuple row = difference.either();
+    List<Map<String, @Nullable Object>> sample = new ArrayList<>();
+    result
+        .differences()
+        .forEach(
+            difference -> {
+              Tuple row = difference.either();
+              if (result.wasEmpty()) {
                 sample.add(table.relationOf(row).plain(row, 0, row.size()));
-              });
-      line(out, new AllMissing(table.name(), Count.MISSING.key(), missing, sample));
+              } else {
+                line(out, new DiffLine(table, difference).json());
+              }
+            });
+    if (result.unlisted() > 0) {
+      line(out, new AllMissing(table.name(), Count.MISSING.key(), result.unlisted(), sample));
     }
   }
 
@@ -60,13 +71,16 @@ public final class Reports {
   }
 
   private static void write(Folder folder, String name, Consumer<PrintWriter> content) {
-    PrintWriter out = new PrintWriter(folder.create(name), false, UTF_8);
+    String draft = "." + name + ".draft";
+    PrintWriter out = new PrintWriter(folder.create(draft), false, UTF_8);
     try (out) {
       content.accept(out);
     }
     if (out.checkError()) {
+      folder.remove(draft);
       throw Failure.stopped(
           "Cannot write " + folder.pathOf(name) + ". Check the free space there.");
     }
+    folder.rename(draft, name);
   }
 }

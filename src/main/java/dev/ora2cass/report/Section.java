@@ -26,7 +26,7 @@ record Section(RunResult run, TableResult result) {
   }
 
   Item status() {
-    if (run.stopped() != null) {
+    if (result.failure() != null) {
       return new Item("status", "stopped", "warn");
     }
     return new Item(
@@ -89,7 +89,12 @@ record Section(RunResult run, TableResult result) {
     }
     return new Panel(
         run.mode() == Mode.MIGRATE ? "Differences before the run" : "Differences",
-        rows.size() < all ? share + "; diff.jsonl has them all" : Words.number(all),
+        rows.size() < all
+            ? share
+                + (result.unlisted() > 0
+                    ? "; diff.jsonl has all but the missing rows"
+                    : "; diff.jsonl has them all")
+            : Words.number(all),
         true,
         rows);
   }

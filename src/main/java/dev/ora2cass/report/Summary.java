@@ -180,7 +180,10 @@ public final class Summary {
         lines.add("+ " + side(row, Cell::source));
       }
     }
-    long left = Figures.differences(table) - rows.size();
+    if (table.unlisted() > 0) {
+      lines.add(Words.count(table.unlisted(), "missing row") + ", too many to list");
+    }
+    long left = Figures.differences(table) - table.unlisted() - rows.size();
     if (left > 0) {
       lines.add("and " + more(left, "difference") + ", in diff.jsonl");
     }

@@ -12,8 +12,17 @@ import org.apache.commons.lang3.StringUtils;
 /** What a run came to, in one sentence that claims no more than the run saw. */
 record Verdict(String headline, String detail) {
   static Verdict of(RunResult run) {
-    if (run.exit() == Exit.STOPPED) {
-      return new Verdict("Stopped", "the run did not finish, so its counts are lower bounds.");
+    long stopped = run.tables().stream().filter(table -> table.failure() != null).count();
+    if (stopped > 0) {
+      return new Verdict(
+          "Stopped",
+          stopped == run.tables().size()
+              ? "the run did not finish, so its counts are lower bounds."
+              : "the run did not finish "
+                  + stopped
+                  + " of "
+                  + run.tables().size()
+                  + " tables, so their counts are lower bounds.");
     }
     boolean clean = run.exit() == Exit.DONE;
     return new Verdict(
@@ -49,7 +58,13 @@ record Verdict(String headline, String detail) {
     String scope = scope(run, Words.count(run.tables().size(), "table"));
     long toWrite = figures.total(Count.MISSING) + figures.total(Count.CHANGED);
     return switch (run.mode()) {
-      case VERIFY -> "the target matches the source" + scope + answered(run);
+      case VERIFY ->
+          "the target matches the source"
+              + scope
+              + answered(run)
+              + (run.tables().stream().anyMatch(TableResult::partOfIndex)
+                  ? "; an index's old copies were not all looked for"
+                  : "");
       case MIGRATE -> work(figures) + scope + ", and rejected none";
       case DRY_RUN ->
           "migrate would write "

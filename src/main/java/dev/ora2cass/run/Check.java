@@ -5,12 +5,12 @@ import dev.ora2cass.config.Mapping;
 import dev.ora2cass.config.Mistakes;
 import dev.ora2cass.config.Name;
 import dev.ora2cass.config.PipelineFile;
+import dev.ora2cass.history.CqlRecordStore;
 import dev.ora2cass.model.Exit;
 import dev.ora2cass.model.Failure;
 import dev.ora2cass.source.Source;
 import dev.ora2cass.target.Catalog;
 import dev.ora2cass.target.Cluster;
-import dev.ora2cass.target.RunLog;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -73,7 +73,7 @@ public final class Check {
       return connection.get();
     } catch (Failure e) {
       unreachable |= e.exit() == Exit.STOPPED;
-      problems.add(e.getMessage());
+      problems.add(e);
       return null;
     }
   }
@@ -82,13 +82,13 @@ public final class Check {
     try {
       source.snapshot();
     } catch (Failure e) {
-      problems.add(e.getMessage());
+      problems.add(e);
     }
   }
 
   private void checkTarget(Catalog catalog, List<Mapping> mappings, List<Planner.Planned> plans) {
     problems.attempt(catalog::keyspaceCql).ifPresent(toCreate::addAll);
-    toCreate.addAll(RunLog.cql(catalog));
+    toCreate.addAll(CqlRecordStore.cql(catalog));
     plans.forEach(
         plan ->
             toCreate.addAll(catalog.tableCql(plan.layout().stored(), plan.mapping().options())));
@@ -99,20 +99,17 @@ public final class Check {
     }
   }
 
-  /** A source's message has each GRANT on a line of its own. They are gathered at the end. */
   private void printProblems(PrintWriter out) {
-    Set<String> sourceGrants = new LinkedHashSet<>();
+
     for (String problem : problems.messages()) {
       String lead = "- ";
       for (String line : problem.lines().toList()) {
-        if (line.startsWith("GRANT ")) {
-          sourceGrants.add(line);
-        }
+
         out.println(lead + line);
         lead = "  ";
       }
     }
-    print("For the source's DBA:", List.copyOf(sourceGrants), out);
+    print("For the source's DBA:", problems.grants(), out);
     print("For Cassandra's administrator:", targetGrants, out);
   }
 

@@ -1,7 +1,5 @@
 package dev.ora2cass.run;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import dev.ora2cass.config.Place;
@@ -13,8 +11,11 @@ import dev.ora2cass.model.Json;
 import dev.ora2cass.model.Progress;
 import dev.ora2cass.model.Table;
 import dev.ora2cass.model.Tuple;
+import dev.ora2cass.model.Words;
+import dev.ora2cass.reconcile.ChosenPartitions;
 import dev.ora2cass.source.Slice;
-import dev.ora2cass.source.SliceReader;
+import dev.ora2cass.source.Slicer;
+import dev.ora2cass.source.Slicing;
 import dev.ora2cass.source.Snapshot;
 import dev.ora2cass.source.Source;
 import java.io.IOException;
@@ -22,34 +23,31 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The partitions that {@code --keys} names in one table. */
 final class ChosenKeys {
-  private static final int MOST = 1_000_000;
-
   private final Layout layout;
   private final Table table;
+  private final ChosenPartitions out;
+  private @Nullable Tuple last;
+  private long count;
 
-  /** Each partition's key, with those of its index copies that are known to differ. */
-  private final SortedMap<byte[], List<byte[]>> keys = new TreeMap<>(Arrays::compareUnsigned);
-
-  private int copyCount;
-
-  private ChosenKeys(Layout layout) {
+  private ChosenKeys(Layout layout, ChosenPartitions out) {
+    this.out = out;
     this.layout = layout;
     this.table = layout.logical();
   }
 
-  static List<Slice> read(
-      String option, Planner.Planned planned, Source source, Snapshot snapshot, Progress progress) {
+  static void read(
+      String option,
+      Planner.Planned planned,
+      Source source,
+      Snapshot snapshot,
+      ChosenPartitions out,
+      Progress progress) {
     Layout layout = planned.layout();
     Table logical = layout.logical();
     if (layout.lookups().stream().noneMatch(logical.partitionKey()::containsAll)) {
@@ -59,51 +57,45 @@ final class ChosenKeys {
               + ": none of its combinations is made of clustering columns alone, so a changed row's"
               + " old copies cannot be found. Add such a combination, or run without --keys.");
     }
-    ChosenKeys chosen = new ChosenKeys(layout);
-    if (option.startsWith("@")) {
-      chosen.readDifferences(option.substring(1));
-    } else {
-      SliceReader reader =
-          new SliceReader(
-              source, Planner.keys(planned, source, Sql.pasted(option, new Place("--keys", 1))));
-      source.at(
-          snapshot,
-          connection -> {
-            reader.read(connection, Slice.WHOLE, chosen::addRow);
-            return chosen;
-          });
+    ChosenKeys chosen = new ChosenKeys(layout, out);
+    boolean file = option.startsWith("@");
+    try (out) {
+      if (file) {
+        chosen.readDifferences(option.substring(1));
+      } else {
+        source
+            .table(Planner.keys(planned, source, Sql.pasted(option, new Place("--keys", 1))))
+            .at(
+                snapshot,
+                reader -> {
+                  chosen.count = 0;
+                  reader.read(Slice.WHOLE, chosen::addRow);
+                  return chosen;
+                });
+      }
     }
-    boolean findable = new SliceReader(source, planned.extract()).canLookUpKeys();
+    boolean findable = Slicer.byKey(source, planned.extract()).lookup() != Slicing.Lookup.FILTERED;
     progress.say(
-        String.format(
-            Locale.ROOT,
-            "--keys names %,d partition(s) of %s.%s",
-            chosen.keys.size(),
-            logical.name(),
-            findable
-                ? ""
-                : " The source cannot look its key up once it is converted, so all its rows are"
-                    + " read to pick them out. Convert the key in the mapping's query."));
-    return chosen.slices(findable ? Slice.Keys.MOST : MOST);
+        "--keys names %s %s of %s.%s"
+            .formatted(
+                Words.number(chosen.count),
+                file ? "difference(s)" : "partition(s)",
+                logical.name(),
+                findable
+                    ? ""
+                    : " The source cannot look its key up once it is converted, so all its rows are"
+                        + " read to pick them out. Convert the key in the mapping's query."));
   }
 
-  private List<Slice> slices(int most) {
-    List<byte[]> all = List.copyOf(keys.keySet());
-    return IntStream.iterate(0, at -> at < all.size(), at -> at + most)
-        .mapToObj(at -> List.copyOf(all.subList(at, Math.min(all.size(), at + most))))
-        .<Slice>map(
-            some ->
-                new Slice.Keys(
-                    some,
-                    some.stream().flatMap(key -> requireNonNull(keys.get(key)).stream()).toList()))
-        .toList();
-  }
-
+  /** The rows of one key come together. */
   private void addRow(Tuple row) {
-    add(row, List.of());
+    if (last == null || count == 0 || !table.samePartition(last, row)) {
+      add(row);
+    }
+    last = row;
   }
 
-  private void add(Tuple row, List<byte[]> copies) {
+  private void add(Tuple row) {
     int parts = table.partitionKey().size();
     if (row.firstNull(0, parts) >= 0
         || (parts == 1 && !layout.regroups() && row.bytes(0, 1) == 0)) {
@@ -113,17 +105,8 @@ final class ChosenKeys {
               + " cannot have: it is NULL or empty, or does not fit its type. Filter it out; a run"
               + " without --keys lists such rows as rejects.");
     }
-    keys.merge(
-        Tuple.of(0, table.partitionKeyOf(row)).toBytes(),
-        copies,
-        (some, more) -> Stream.concat(some.stream(), more.stream()).toList());
-    copyCount += copies.size();
-    if (keys.size() + copyCount > MOST) {
-      throw Failure.mistake(
-          "--keys names more than 1,000,000 keys of "
-              + table.name()
-              + ". Name fewer, or run without it, which is then the quicker way.");
-    }
+    out.add(row);
+    count++;
   }
 
   private void readDifferences(String file) {
@@ -136,13 +119,11 @@ final class ChosenKeys {
           throw place.mistake("this is no line of a diff.jsonl.");
         }
         if (line.path("table").asText().equals(table.name())) {
+          add(key(line, table.partitionKey(), place));
           // A copy under a row's old values may be all that is left of them.
-          boolean stray = layout.regroups() && line.path("source").isNull();
-          add(
-              key(line, table.partitionKey(), place),
-              stray
-                  ? List.of(key(line, layout.stored().primaryKey(), place).toBytes())
-                  : List.of());
+          if (layout.regroups() && line.path("source").isNull()) {
+            out.addCopy(key(line, layout.stored().primaryKey(), place));
+          }
         }
       }
     } catch (NoSuchFileException e) {
@@ -173,6 +154,7 @@ final class ChosenKeys {
                         + column.name()
                         + " in its key. If "
                         + table.name()
-                        + " was empty, its rows are not listed: run without --keys."));
+                        + " was empty or lacked many rows, those are not listed: run without"
+                        + " --keys."));
   }
 }

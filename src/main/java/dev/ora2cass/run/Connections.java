@@ -4,6 +4,8 @@ import dev.ora2cass.config.Keyspace;
 import dev.ora2cass.config.PipelineFile;
 import dev.ora2cass.config.SourceSettings;
 import dev.ora2cass.config.TargetSettings;
+import dev.ora2cass.history.CqlRecordStore;
+import dev.ora2cass.history.RecordStore;
 import dev.ora2cass.model.Background;
 import dev.ora2cass.source.Source;
 import dev.ora2cass.target.Catalog;
@@ -30,6 +32,10 @@ record Connections(Source source, Cluster cluster, Catalog catalog) implements A
       cluster.close();
       throw e;
     }
+  }
+
+  RecordStore records() {
+    return new CqlRecordStore(cluster, catalog.keyspace());
   }
 
   @Override

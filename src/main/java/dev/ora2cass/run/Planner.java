@@ -17,6 +17,7 @@ import dev.ora2cass.model.CqlType;
 import dev.ora2cass.model.Failure;
 import dev.ora2cass.model.Pivot;
 import dev.ora2cass.model.Table;
+import dev.ora2cass.model.Ttl;
 import dev.ora2cass.source.Conversion;
 import dev.ora2cass.source.Extract;
 import dev.ora2cass.source.Source;
@@ -124,6 +125,7 @@ public final class Planner {
     Layout layout =
         Layout.of(mapping, target == null ? wanted : target.adopt(wanted, mapping, mistakes::add));
 
+    checkDefaultTtl(wanted, layout.stored());
     List<Extract.Query> queries =
         new ArrayList<>(List.of(query(layout.logical(), Join.MAIN, mapping.query(), main)));
     own.forEach(
@@ -137,6 +139,23 @@ public final class Planner {
     Planned planned = new Planned(mapping, layout, new Extract(layout.logical(), queries));
     QueryCheck.checkNames(planned);
     return planned;
+  }
+
+  /** A table's default would expire every row, so the mapping must ask for that or override it. */
+  private void checkDefaultTtl(Table wanted, Table existing) {
+    if (existing.ttl() instanceof Ttl.TableDefault ttl
+        && ttl.seconds() > 0
+        && !ttl.equals(wanted.ttl())) {
+      mistakes.add(
+          mapping
+              .table()
+              .place()
+              .describe(
+                  ("%s has a default_time_to_live of %2$s seconds, so every migrated row would"
+                       + " expire. Say which you mean: 'expires-at: never', 'expires-at: COLUMN',"
+                       + " or 'options: {default_time_to_live: %2$s}'.")
+                      .formatted(existing.cqlName(), ttl.seconds())));
+    }
   }
 
   /** Reads the partition keys of a planned table from a query of the user's. */
@@ -159,7 +178,7 @@ public final class Planner {
             logical.name(),
             new Table.Columns(
                 logical.partitionKey(), List.of(), Set.of(), List.of(), List.of(), List.of()),
-            null);
+            new Ttl.Never());
     Planner planner = new Planner(plan.mapping(), source, new Mistakes());
     Extract extract = new Extract(keys, List.of(planner.query(keys, Join.MAIN, query, columns)));
     planner.mistakes.refuseIfAny();

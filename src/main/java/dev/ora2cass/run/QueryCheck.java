@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.ora2cass.config.Name;
 import dev.ora2cass.config.QuerySpec;
-import dev.ora2cass.diff.AnswerRow;
 import dev.ora2cass.model.Answer;
 import dev.ora2cass.model.Column;
 import dev.ora2cass.model.CqlType;

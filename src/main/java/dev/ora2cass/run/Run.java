@@ -1,41 +1,37 @@
 package dev.ora2cass.run;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import dev.ora2cass.advice.Advice;
-import dev.ora2cass.config.Limits;
 import dev.ora2cass.config.Mapping;
 import dev.ora2cass.config.PipelineFile;
-import dev.ora2cass.model.Count;
+import dev.ora2cass.history.Lease;
+import dev.ora2cass.history.LeaseClock;
 import dev.ora2cass.model.Exit;
+import dev.ora2cass.model.Failure;
 import dev.ora2cass.model.Progress;
 import dev.ora2cass.model.RunResult;
 import dev.ora2cass.model.TableResult;
 import dev.ora2cass.pipeline.Folder;
 import dev.ora2cass.pipeline.Job;
 import dev.ora2cass.pipeline.Leftovers;
-import dev.ora2cass.pipeline.Measure;
-import dev.ora2cass.pipeline.ReadSlice;
 import dev.ora2cass.pipeline.Runner;
-import dev.ora2cass.pipeline.Task;
+import dev.ora2cass.reconcile.Reconciler;
+import dev.ora2cass.reconcile.RunOptions;
+import dev.ora2cass.reconcile.TablePlan;
+import dev.ora2cass.reconcile.TableRun;
 import dev.ora2cass.report.Reports;
 import dev.ora2cass.report.Summary;
 import dev.ora2cass.source.Probe;
 import dev.ora2cass.source.Source;
-import dev.ora2cass.target.RunLog;
+import dev.ora2cass.target.CqlTable;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One {@code migrate}, dry run or {@code verify}. */
+/**
+ * One {@code migrate}, dry run, {@code verify} or {@code cutover}, from its plans to its reports.
+ */
 public final class Run {
   private final Request request;
   private final Runner runner;
@@ -53,35 +49,96 @@ public final class Run {
   public Exit execute(PrintWriter out) {
     PipelineFile pipeline = request.pipeline();
     List<Mapping> mappings = pipeline.mappings(request.tables());
-    Limits limits = pipeline.limits();
     Folder work = Job.workFolder(request.reports());
     try (Connections connections = Connections.open(pipeline)) {
-      String keyspace = connections.catalog().keyspace();
-      List<Planner.Planned> plans =
-          Planner.plan(mappings, connections.source(), keyspace, connections.catalog());
-      Preparation.Ready ready =
-          new Preparation(request, connections, progress)
-              .prepare(
-                  plans,
-                  () -> {
-                    runner.checkOptions();
-                    plans.stream()
-                        .map(planned -> planned.layout().stored())
-                        .filter(table -> request.writes() && table.hasCounters())
-                        .forEach(table -> runner.checkOneWriter(table.name()));
-                    work.checkWritable();
-                    Leftovers.claim(work);
-                  });
-      Job running =
-          new Job(pipeline.source(), ready.snapshot(), pipeline.target(), keyspace, limits, work);
-      job = running;
-      RunResult result = run(running, ready, connections);
-      Reports.write(result, request.reports());
-      Summary.print(result, request.reports(), out);
-      return result.exit();
+      List<Mapping> unsealed =
+          request.seals() ? Cutover.unsealed(mappings, connections, out) : mappings;
+      return unsealed.isEmpty()
+          ? Exit.DONE
+          : execute(new Preparation(request, connections, unsealed), connections, work, out);
     } finally {
       job = null;
       Leftovers.release(work);
+    }
+  }
+
+  /** Nothing is changed until every check has passed. */
+  private Exit execute(
+      Preparation prepared, Connections connections, Folder work, PrintWriter out) {
+    PipelineFile pipeline = request.pipeline();
+    RunOptions options = request.options();
+    Source source = connections.source();
+    Reconciler reconciler =
+        new Reconciler(
+            prepared.plans(),
+            options,
+            table -> new CqlTable(connections.cluster(), table),
+            connections.records(),
+            source,
+            progress);
+    runner.checkOptions();
+    prepared.plans().stream()
+        .map(TablePlan::table)
+        .filter(table -> options.writes() && table.hasCounters())
+        .forEach(table -> runner.checkOneWriter(table.name()));
+    work.checkWritable();
+    Reports.clear(request.reports());
+    Leftovers.claim(work);
+    if (request.keys() != null) {
+      for (TableRun table : reconciler.tables()) {
+        ChosenKeys.read(
+            request.keys(),
+            prepared.planned(table.plan()),
+            source,
+            reconciler.snapshot(),
+            table.choose(work),
+            progress);
+      }
+    }
+    source.rest();
+    boolean leases = options.writes() || request.seals();
+    if (leases) {
+      connections.catalog().create(prepared.cql());
+    }
+    Lease.Holder holder =
+        leases ? Lease.Holder.ofThisProcess(request.seals() ? "cutover" : "migrate") : null;
+    Job running =
+        new Job(
+            pipeline.source(),
+            reconciler.snapshot(),
+            pipeline.target(),
+            connections.catalog().keyspace(),
+            options.limits(),
+            holder,
+            work);
+    try (Lease lease =
+        holder == null ? null : Lease.open(connections.records(), LeaseClock.SYSTEM, holder)) {
+      if (lease != null) {
+        reconciler.claim(lease);
+      }
+      job = running;
+      reconciler.run(
+          (name, rows, tasks, outcomes) -> runner.run(running, name, rows, tasks, outcomes));
+      List<TableResult> tables =
+          reconciler.tables().stream()
+              .map(table -> result(table, prepared, connections, running))
+              .toList();
+      RunResult result =
+          new RunResult(
+              request.mode(),
+              options.someKeys(),
+              source.settings().address(),
+              pipeline.target().address(),
+              source.describe(reconciler.snapshot()),
+              started,
+              Duration.between(started, Instant.now()),
+              tables);
+      Reports.write(result, request.reports());
+      Summary.print(result, request.reports(), out);
+      if (request.seals()) {
+        Cutover.sealIfClean(reconciler.tables(), result, out);
+      }
+      return result.exit();
     }
   }
 
@@ -89,117 +146,37 @@ public final class Run {
   public boolean interrupt() {
     Job running = job;
     if (running != null) {
-      running.stop("Interrupted.");
+      running.stop(Failure.interrupted());
     }
     return running != null;
   }
 
-  private RunResult run(Job running, Preparation.Ready ready, Connections connections) {
-    IdentityHashMap<Start, Findings> tables = new IdentityHashMap<>();
-    List<Step> steps = new ArrayList<>();
-    for (Start start : ready.tables()) {
-      Findings findings = new Findings(start, running.work());
-      tables.put(start, findings);
-      steps.add(
-          new Survey(
-                  start,
-                  request,
-                  running,
-                  new RunLog(connections.cluster(), start.table()),
-                  findings,
-                  progress)
-              .first());
+  /** A table's findings, with a dry run's advice or a verify's query checks. */
+  private TableResult result(
+      TableRun table, Preparation prepared, Connections connections, Job running) {
+    TablePlan plan = table.plan();
+    TableResult result =
+        table.findings().result(plan, request.options(), prepared.cql(plan), running.work());
+    if (result.failure() != null
+        || request.keys() != null
+        || (request.mode() == RunResult.Mode.DRY_RUN && running.stopped().isPresent())) {
+      return result;
     }
-    Optional<String> stopped = Optional.empty();
-    while (!steps.isEmpty() && stopped.isEmpty()) {
-      stopped =
-          stage(running, steps)
-              .map(this::withWayOn)
-              .or(() -> pastRejectLimit(running.limits(), tables.values()));
-      steps =
-          stopped.isPresent()
-              ? List.of()
-              : steps.stream().flatMap(step -> step.then().get().stream()).toList();
+    if (request.mode() == RunResult.Mode.DRY_RUN) {
+      result
+          .advice()
+          .addAll(
+              Advice.on(
+                  result,
+                  plan.layout(),
+                  plan.extract(),
+                  new Probe(connections.source(), running.snapshot())));
+    } else if (request.mode() == RunResult.Mode.VERIFY && !result.wasEmpty()) {
+      result
+          .answers()
+          .addAll(
+              QueryCheck.all(prepared.planned(plan), connections, running.snapshot(), progress));
     }
-    List<TableResult> results = new ArrayList<>();
-    for (Start start : ready.tables()) {
-      Findings findings = requireNonNull(tables.get(start));
-      if (stopped.isEmpty()) {
-        finish(start, findings, running, connections);
-      } else if (start.empty() && request.writes()) {
-        findings.counts.set(Count.WRITTEN, findings.source.rows());
-      }
-      results.add(findings.result());
-    }
-    Source source = connections.source();
-    return new RunResult(
-        request.mode(),
-        request.keys() != null,
-        source.settings().address(),
-        running.target().address(),
-        source.describe(ready.snapshot()),
-        started,
-        Duration.between(started, Instant.now()),
-        results,
-        stopped.orElse(null));
-  }
-
-  private Optional<String> stage(Job running, List<Step> steps) {
-    List<Task> tasks = steps.stream().<Task>flatMap(step -> step.tasks().stream()).toList();
-    List<Step> owners =
-        steps.stream()
-            .flatMap(step -> Collections.nCopies(step.tasks().size(), step).stream())
-            .toList();
-    String name = steps.stream().map(Step::name).distinct().collect(joining(", "));
-    return runner.run(
-        running,
-        name,
-        steps.stream().mapToLong(Step::rows).sum(),
-        tasks,
-        (task, outcome) -> owners.get(task).outcome().add(outcome));
-  }
-
-  private Optional<String> pastRejectLimit(Limits limits, Collection<Findings> tables) {
-    long rejected =
-        tables.stream().mapToLong(findings -> findings.counts.get(Count.REJECTED)).sum();
-    return request.writes() && rejected > limits.rejects()
-        ? Optional.of(ReadSlice.tooManyRejects(limits))
-        : Optional.empty();
-  }
-
-  private String withWayOn(String reason) {
-    // Mending the mapping, which too many rejects call for, rules out --resume.
-    if (reason.equals(ReadSlice.tooManyRejects(request.pipeline().limits()))) {
-      return reason;
-    }
-    boolean resumable = request.mode() != RunResult.Mode.DRY_RUN && request.keys() == null;
-    return reason
-        + "\nRunning it again is safe"
-        + (resumable ? "; add --resume to skip the slices that are done." : ".");
-  }
-
-  private void finish(Start start, Findings findings, Job running, Connections connections) {
-    Measure.total(start.table(), findings.source, running.work());
-    if (request.mode() == RunResult.Mode.DRY_RUN && !start.partial()) {
-      findings.advice.addAll(
-          Advice.on(
-              findings.result(),
-              start.plan().layout(),
-              start.plan().extract(),
-              new Probe(connections.source(), running.snapshot())));
-    }
-    if (request.mode() == RunResult.Mode.VERIFY && !start.partial() && !start.empty()) {
-      findings.answers.addAll(
-          QueryCheck.all(start.planned(), connections, running.snapshot(), progress));
-    }
-    if (start.logged()) {
-      new RunLog(connections.cluster(), start.table())
-          .record(
-              start
-                  .record()
-                  .finish(
-                      findings.whole && !start.partial(),
-                      start.partial() ? 0 : findings.source.rows()));
-    }
+    return result;
   }
 }

@@ -185,7 +185,18 @@ interface Dialect {
   }
 
   /** What the user can do about a query that the source refused, or "". */
-  default String advice(SQLException e, Connection connection, String query) throws SQLException {
+  default String adviceOnQuery(SQLException e) {
     return advice(e);
+  }
+
+  /** The GRANTs that would let the user run a query which the source refused. */
+  default List<String> missingGrants(SQLException e, Connection connection, String query)
+      throws SQLException {
+    return List.of();
+  }
+
+  /** Where a session looks for tables that a query names without a schema. */
+  default String schema(Connection connection) throws SQLException {
+    return String.valueOf(connection.getSchema());
   }
 }

@@ -1,9 +1,11 @@
 package dev.ora2cass.source;
 
+import dev.ora2cass.config.Sql;
 import dev.ora2cass.model.Table;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * How one table's rows are read from the source.
@@ -19,6 +21,16 @@ public record Extract(Table table, List<Query> queries) implements Serializable 
    * @param conversions one for each cell that it fills, so the partition key first
    */
   public record Query(int id, String sql, List<Conversion> conversions) implements Serializable {}
+
+  private static final Pattern MAKES_UP_VALUES =
+      Pattern.compile(
+          "(?i)\\b(dbms_random|sys_guid|nextval|(rand|random|uuid|random_uuid|gen_random_uuid|uuidv\\d|uuid_generate_v[14]\\w*)\\s*\\()");
+
+  /** Whether a query calls a function that gives a new value each time. */
+  public boolean makesUpValues() {
+    return queries.stream()
+        .anyMatch(query -> MAKES_UP_VALUES.matcher(Sql.code(query.sql())).find());
+  }
 
   public Query main() {
     return queries.get(0);

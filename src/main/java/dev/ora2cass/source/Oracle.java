@@ -187,11 +187,13 @@ final class Oracle implements Dialect {
       if (e.getErrorCode() != 904 && !OracleErrors.isDenied(e)) {
         throw e;
       }
+      String grant = new OracleDictionary(connection).grant("EXECUTE ON SYS.DBMS_FLASHBACK");
       throw Failure.stopped(
-          "Cannot read the source at one moment: the user may not run DBMS_FLASHBACK. Set"
-              + " 'snapshot: slice' under 'source', which needs no grant, or ask for:\n"
-              + new OracleDictionary(connection).grant("EXECUTE ON SYS.DBMS_FLASHBACK"),
-          e);
+              "Cannot read the source at one moment: the user may not run DBMS_FLASHBACK. Set"
+                  + " 'snapshot: slice' under 'source', which needs no grant, or ask for:\n"
+                  + grant,
+              e)
+          .needing(List.of(grant));
     }
     begin(connection, scn);
     end(connection, scn);
@@ -245,17 +247,21 @@ final class Oracle implements Dialect {
   }
 
   @Override
-  public String advice(SQLException e, Connection connection, String query) throws SQLException {
+  public String adviceOnQuery(SQLException e) {
     if (e.getErrorCode() == 918) {
       return "If the query returns two columns of one name, give one an alias.";
     }
-    if (!OracleErrors.isDenied(e)) {
-      return advice(e);
-    }
-    List<String> grants = new OracleDictionary(connection).missingGrants(query);
-    return grants.isEmpty()
+    return OracleErrors.isDenied(e)
         ? "Check the names. Another user's table is written with its owner, as in sh.sales, and"
             + " needs a grant of SELECT."
-        : "If the names are right, ask for:\n" + String.join("\n", grants);
+        : advice(e);
+  }
+
+  @Override
+  public List<String> missingGrants(SQLException e, Connection connection, String query)
+      throws SQLException {
+    return OracleErrors.isDenied(e)
+        ? new OracleDictionary(connection).missingGrants(query)
+        : List.of();
   }
 }

@@ -166,6 +166,15 @@ final class Postgres implements Dialect {
   }
 
   @Override
+  public String schema(Connection connection) throws SQLException {
+    return Jdbc.list(
+            connection,
+            "SELECT array_to_string(current_schemas(false), ',')",
+            row -> row.getString(1))
+        .get(0);
+  }
+
+  @Override
   public boolean isTransient(SQLException e) {
     // 57P: the server is stopping or starting, or ended the session. 53300: too many sessions.
     return Dialect.super.isTransient(e) || String.valueOf(e.getSQLState()).matches("57P0.|53300");

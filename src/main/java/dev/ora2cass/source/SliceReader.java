@@ -61,7 +61,7 @@ public final class SliceReader {
       read(connection, extract.main(), slice, true, wanted);
       return;
     }
-    try (Sorter sorter = new Sorter(table::comparePartitions)) {
+    try (Sorter<Tuple> sorter = new Sorter<>(table::comparePartitions, Tuple.CODEC)) {
       for (Extract.Query query : extract.queries()) {
         read(connection, query, slice, false, sorter::add);
       }
@@ -71,7 +71,7 @@ public final class SliceReader {
 
   private Consumer<Tuple> only(Slice.Keys keys, Consumer<Tuple> rows) {
     Set<Tuple> wanted = new TreeSet<>(table::comparePartitions);
-    keys.keys().forEach(key -> wanted.add(Tuple.fromBytes(key)));
+    wanted.addAll(keys.keys());
     return row -> {
       if (wanted.contains(row)) {
         rows.accept(row);
@@ -149,15 +149,9 @@ public final class SliceReader {
     return where(query, (Slice.Keys) slice, values);
   }
 
-  /** Whether it reads {@link Slice.Keys} by looking them up, and not by picking from all rows. */
-  public boolean canLookUpKeys() {
-    return extract.isFaithful(0, dialect);
-  }
-
   /** Asks for as much of each key as the source can look up: its first column may narrow little. */
   private String where(Extract.Query query, Slice.Keys slice, List<Object> values) {
-    List<List<Object>> keys =
-        slice.keys().stream().map(Tuple::fromBytes).map(this::lookUp).toList();
+    List<List<Object>> keys = slice.keys().stream().map(this::lookUp).toList();
     int size = keys.stream().mapToInt(List::size).min().orElse(0);
     if (size == 0) {
       return "";

@@ -30,17 +30,27 @@ public final class Slicer {
       Pattern.compile(
           "(?i)\\b(rownum|limit|offset|fetch\\s+(first|next)|row_number|ntile|distinct\\s+on|sample|tablesample|random|dbms_random|sys_guid|gen_random_uuid|nextval|sysdate|systimestamp|current_date|current_timestamp|localtimestamp|now)\\b");
 
-  /** {@code rows} is an estimate, or 0 if there is none. */
-  public record Slices(List<Slice> slices, long rows) {}
-
   private Slicer() {}
 
   static boolean picksRows(String query) {
     return PICKS_ROWS.matcher(query).find();
   }
 
+  /** For a run on chosen keys, whose user is asked to index them. */
+  public static Slicing byKey(Source source, Extract extract) {
+    return whole(extract, source.dialect(), 0, Slicing.Lookup.INDEXED);
+  }
+
+  private static Slicing whole(Extract extract, Dialect dialect, long rows, Slicing.Lookup lookup) {
+    return new Slicing(
+        List.of(Slice.WHOLE),
+        rows,
+        extract.isFaithful(0, dialect) ? lookup : Slicing.Lookup.FILTERED,
+        false);
+  }
+
   /** {@code weight} is how many rows Cassandra gets for each one read. */
-  public static Slices slice(Source source, Extract extract, Limits limits, int weight) {
+  public static Slicing slice(Source source, Extract extract, Limits limits, int weight) {
     Dialect dialect = source.dialect();
     return source.at(
         Snapshot.NOW,
@@ -52,12 +62,12 @@ public final class Slicer {
               throw e;
             }
             // A table that cannot be sampled can still be read.
-            return new Slices(List.of(Slice.WHOLE), 0);
+            return whole(extract, dialect, 0, Slicing.Lookup.SCANNED);
           }
         });
   }
 
-  private static Slices slice(
+  private static Slicing slice(
       Connection connection, Dialect dialect, Extract extract, Limits limits, int weight)
       throws SQLException {
     SourceColumn key = extract.sliceKey().from();
@@ -69,7 +79,7 @@ public final class Slicer {
     Optional<Dialect.Origin> found =
         divisible ? dialect.origin(connection, query, key) : Optional.empty();
     if (found.isEmpty()) {
-      return new Slices(List.of(Slice.WHOLE), estimate);
+      return whole(extract, dialect, estimate, Slicing.Lookup.SCANNED);
     }
     Dialect.Origin origin = found.get();
     long work = Math.max(estimate, origin.rows()) * weight;
@@ -82,7 +92,17 @@ public final class Slicer {
     long even = origin.indexed() ? (work / most / connections + 1) * connections : connections;
     int count = (int) Math.min(Math.min(even, MOST_SLICES), work / fewest);
     List<String> bounds = count < 2 ? List.of() : bounds(connection, dialect, origin, key, count);
-    return new Slices(between(bounds), estimate > 0 ? estimate : origin.rows());
+    boolean plainKey = true;
+    for (Conversion later :
+        extract.main().conversions().subList(1, extract.table().partitionKey().size())) {
+      plainKey = plainKey && dialect.origin(connection, query, later.from()).isPresent();
+    }
+    return new Slicing(
+            List.of(),
+            estimate > 0 ? estimate : origin.rows(),
+            origin.indexed() ? Slicing.Lookup.INDEXED : Slicing.Lookup.SCANNED,
+            plainKey)
+        .between(bounds);
   }
 
   /** Bounds out of order would make slices overlap, so the source sorts them and confirms it. */
@@ -157,14 +177,5 @@ public final class Slicer {
     } catch (DateTimeException e) {
       return Optional.empty();
     }
-  }
-
-  public static List<Slice> between(List<String> bounds) {
-    return IntStream.rangeClosed(0, bounds.size())
-        .<Slice>mapToObj(
-            i ->
-                new Slice.Range(
-                    i == 0 ? null : bounds.get(i - 1), i == bounds.size() ? null : bounds.get(i)))
-        .toList();
   }
 }

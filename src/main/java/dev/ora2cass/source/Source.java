@@ -16,12 +16,13 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to a source, made again whenever it is lost. */
-public final class Source implements AutoCloseable {
+public final class Source implements Snapshots, AutoCloseable {
   /** Snapshots that only their own connection can read, and so only this JVM. */
   private static final Map<Snapshot, Connection> PRIVATE_SNAPSHOTS = new ConcurrentHashMap<>();
 
@@ -78,7 +79,8 @@ public final class Source implements AutoCloseable {
     return dialect;
   }
 
-  /** Fixes the moment that the run reads at, and keeps it alive until {@link #close}. */
+  /** The snapshot is kept alive until {@link #close}. */
+  @Override
   public Snapshot snapshot() {
     try {
       if (settings.oneSnapshot()) {
@@ -105,7 +107,7 @@ public final class Source implements AutoCloseable {
     }
   }
 
-  /** Whether a snapshot that another process took can still be read. */
+  @Override
   public boolean canStillRead(Snapshot snapshot) {
     try {
       return dialect.snapshots() == Dialect.Snapshots.NUMBERED && at(snapshot, connection -> true);
@@ -140,6 +142,31 @@ public final class Source implements AutoCloseable {
     } catch (FailsafeException e) {
       throw e.getCause() instanceof SQLException sql ? failure("Cannot read the source", sql) : e;
     }
+  }
+
+  public SourceTable table(Extract extract) {
+    SliceReader reader = new SliceReader(this, extract);
+    return new SourceTable() {
+      @Override
+      public <T> T at(Snapshot snapshot, Transaction<T> attempt) {
+        return Source.this.at(
+            snapshot,
+            connection -> attempt.run((slice, rows) -> reader.read(connection, slice, rows)));
+      }
+    };
+  }
+
+  /** The address, user and schema, which together decide what a query's names mean. */
+  public String identity() {
+    return at(
+        Snapshot.NOW,
+        connection ->
+            String.join(
+                " ",
+                settings.address().split("[?;]", 2)[0],
+                Objects.toString(connection.getCatalog(), ""),
+                connection.getMetaData().getUserName(),
+                dialect.schema(connection)));
   }
 
   private <T> T attempt(Snapshot snapshot, Work<T> work) throws SQLException {
@@ -201,13 +228,15 @@ public final class Source implements AutoCloseable {
             if (dialect.isTransient(e)) {
               throw e;
             }
+            List<String> grants = dialect.missingGrants(e, connection, query.text());
+            String advice =
+                grants.isEmpty()
+                    ? dialect.adviceOnQuery(e)
+                    : "If the names are right, ask for:\n" + String.join("\n", grants);
             throw query
                 .place()
-                .mistake(
-                    explain(
-                        "the source refused the query",
-                        e,
-                        dialect.advice(e, connection, query.text())));
+                .mistake(explain("the source refused the query", e, advice))
+                .needing(grants);
           }
         });
   }
@@ -238,7 +267,9 @@ public final class Source implements AutoCloseable {
 
   /** The driver's exception is not kept as the cause, since it can quote the URL's password. */
   private Failure failure(String action, SQLException e) {
-    return Failure.stopped(explain(action, e, dialect.advice(e)));
+    return new Failure(
+        dialect.isTransient(e) ? Failure.Kind.UNREACHABLE : Failure.Kind.STOPPED,
+        explain(action, e, dialect.advice(e)));
   }
 
   String explain(String action, SQLException e, String advice) {

@@ -25,6 +25,7 @@ final class BatchWriter implements TableWriter {
   private final Table table;
   private final CqlIdentifier keyspace;
   private final long writeTime;
+  private final WritePermit permit;
   private final int mostStatements;
   private final Fold fold;
   private final Requests requests;
@@ -33,12 +34,13 @@ final class BatchWriter implements TableWriter {
   private final Map<Set<Node>, Batch> shared = new HashMap<>();
   private @Nullable Batch current;
 
-  BatchWriter(Cluster cluster, Table table, long writeTime) {
+  BatchWriter(Cluster cluster, Table table, long writeTime, WritePermit permit) {
+    this.permit = permit;
     this.cluster = cluster;
     this.table = table;
     this.keyspace = CqlIdentifier.fromInternal(table.keyspace());
     this.writeTime = writeTime;
-    this.fold = new Fold(table, this::add);
+    this.fold = new Fold(table, cluster.clock(), this::add);
     this.mostStatements = Math.min(MOST_STATEMENTS, cluster.mostBatchStatements());
     this.requests = new Requests(cluster, mostStatements);
     this.inFlight = new InFlight("write to " + table.cqlName());
@@ -57,6 +59,17 @@ final class BatchWriter implements TableWriter {
   @Override
   public void delete(Tuple tuple) {
     fold.delete(tuple);
+  }
+
+  @Override
+  public void delete(Span span) {
+    if (span instanceof Span.Partition partition) {
+      fold.deletePartition(partition.member());
+    } else if (span instanceof Span.Range range) {
+      fold.deleteRange(range.first(), range.last());
+    } else if (span instanceof Span.Entries entries) {
+      fold.clear(entries.member());
+    }
   }
 
   @Override
@@ -119,8 +132,7 @@ final class BatchWriter implements TableWriter {
   private void send(Batch batch) {
     Statement<?> request =
         requests.of(batch.writes).setQueryTimestamp(writeTime).setRoutingKey(batch.key);
-    inFlight.start(
-        batch.footprint, () -> Retries.async(() -> cluster.session().executeAsync(request)));
+    inFlight.start(batch.footprint, () -> Retries.async(() -> cluster.write(request, permit)));
     batch.clear();
   }
 }

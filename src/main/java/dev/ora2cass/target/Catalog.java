@@ -10,14 +10,12 @@ import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
-import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import dev.ora2cass.config.Keyspace;
 import dev.ora2cass.config.Mapping;
 import dev.ora2cass.config.Name;
 import dev.ora2cass.layout.Layout;
 import dev.ora2cass.model.Column;
-import dev.ora2cass.model.Cql;
 import dev.ora2cass.model.Failure;
 import dev.ora2cass.model.Table;
 import java.util.ArrayList;
@@ -55,6 +53,13 @@ public final class Catalog {
                     .findFirst());
   }
 
+  /** A table option that is a number of seconds; 0 if the server does not give it. */
+  static long seconds(TableMetadata table, String option) {
+    return table.getOptions().get(CqlIdentifier.fromInternal(option)) instanceof Number number
+        ? number.longValue()
+        : 0;
+  }
+
   static Map<String, Long> nodesByDatacenter(CqlSession session) {
     return session.getMetadata().getNodes().values().stream()
         .map(Node::getDatacenter)
@@ -81,8 +86,17 @@ public final class Catalog {
     return metadata().flatMap(keyspace -> find(keyspace.getUserDefinedTypes(), name));
   }
 
+  /** A table's name: as it exists, or else in lower case. */
+  public String tableName(String name) {
+    return table(name).map(existing -> existing.getName().asInternal()).orElse(Name.fold(name));
+  }
+
+  public boolean has(String table) {
+    return table(table).isPresent();
+  }
+
   public boolean has(Table table) {
-    return table(table.name()).isPresent();
+    return has(table.name());
   }
 
   /**
@@ -204,27 +218,13 @@ public final class Catalog {
         }
       }
     } catch (Failure e) {
-      throw e.getCause() instanceof QueryValidationException
-              && !(e.getCause() instanceof UnauthorizedException)
+      throw e.getCause() instanceof QueryValidationException && e.kind() != Failure.Kind.DENIED
           ? Failure.mistake(e.getMessage())
           : e;
     } finally {
       session.setSchemaMetadataEnabled(null);
     }
     Retries.call("read the schema", session::refreshSchema);
-  }
-
-  public boolean isEmpty(Table table) {
-    return !has(table)
-        || cluster
-            .query(
-                "read " + table.cqlName(),
-                "SELECT "
-                    + Cql.names(table.partitionKey())
-                    + " FROM "
-                    + table.cqlName()
-                    + " LIMIT 1")
-            .isEmpty();
   }
 
   /** The most data that one row can hold, leaving room for the rest of its batch. */

@@ -24,12 +24,12 @@ final class CounterWriter implements TableWriter {
   private final InFlight inFlight;
   private final Map<Set<Node>, List<Tuple>> groups = new HashMap<>();
 
-  CounterWriter(Cluster cluster, Table table) {
+  CounterWriter(Cluster cluster, Table table, WritePermit permit) {
     this.cluster = cluster;
     this.table = table;
     keyspace = CqlIdentifier.fromInternal(table.keyspace());
     mostRows = Math.min(Batch.MOST_SHARED_PARTITIONS, cluster.mostBatchStatements());
-    increments = new Increments(cluster, table);
+    increments = new Increments(cluster, table, permit);
     inFlight = new InFlight("write to " + table.cqlName());
   }
 
@@ -57,6 +57,11 @@ final class CounterWriter implements TableWriter {
     @Nullable ByteBuffer[] cells = tuple.pick(tuple.size(), 0, 0);
     Arrays.fill(cells, table.rows().keySize(), cells.length, table.regular().get(0).zero());
     insert(new Tuple(tuple.relation(), cells));
+  }
+
+  @Override
+  public void delete(Span span) {
+    throw new UnsupportedOperationException("Counters are set to zero, never deleted");
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.ora2cass.model.Cql;
 import dev.ora2cass.model.CqlType;
 import dev.ora2cass.model.Pivot;
 import dev.ora2cass.model.Table;
+import dev.ora2cass.model.Ttl;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -76,7 +77,7 @@ final class Fit {
             wanted.statics(),
             wanted.regular(),
             pivots),
-        wanted.expiresAt());
+        wanted.ttl());
   }
 
   private Table adoptTable(TableMetadata table) {
@@ -110,12 +111,18 @@ final class Fit {
             adopt(table, wanted.statics(), true),
             adopt(table, wanted.regular(), false),
             wanted.pivots().stream().map(pivot -> adopt(table, pivot)).toList());
-    String expiresAt =
-        Optional.ofNullable(wanted.expiresAt())
-            .flatMap(name -> Catalog.find(table.getColumns(), name))
-            .map(this::expiry)
-            .orElse(null);
-    return new Table(wanted.keyspace(), table.getName().asInternal(), columns, expiresAt);
+    return new Table(wanted.keyspace(), table.getName().asInternal(), columns, ttl(table));
+  }
+
+  private Ttl ttl(TableMetadata table) {
+    if (wanted.ttl() instanceof Ttl.UntilColumn column) {
+      return Catalog.find(table.getColumns(), column.name())
+          .<Ttl>map(existing -> new Ttl.UntilColumn(expiry(existing)))
+          .orElse(column);
+    }
+    return wanted.ttl() instanceof Ttl.Never
+        ? wanted.ttl()
+        : new Ttl.TableDefault(Catalog.seconds(table, "default_time_to_live"));
   }
 
   private String expiry(ColumnMetadata column) {

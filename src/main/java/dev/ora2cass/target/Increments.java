@@ -32,11 +32,13 @@ import org.jspecify.annotations.Nullable;
 final class Increments {
   private final Cluster cluster;
   private final Table table;
+  private final WritePermit permit;
   private final int keySize;
   private final String add;
   private final Map<Integer, String> reads = new HashMap<>();
 
-  Increments(Cluster cluster, Table table) {
+  Increments(Cluster cluster, Table table, WritePermit permit) {
+    this.permit = permit;
     this.cluster = cluster;
     this.table = table;
     keySize = table.rows().keySize();
@@ -110,7 +112,7 @@ final class Increments {
         });
   }
 
-  /** Comes to whether anything was lacking. */
+  /** Adds what the counters lack. The result is true if any lacked something. */
   private CompletionStage<Boolean> add(List<Tuple> rows, Map<Tuple, Row> stored) {
     List<BatchableStatement<?>> increments = new ArrayList<>();
     for (Tuple row : rows) {
@@ -134,6 +136,6 @@ final class Increments {
         increments.size() == 1
             ? increments.get(0)
             : BatchStatement.newInstance(BatchType.COUNTER, increments);
-    return cluster.session().executeAsync(request.setIdempotent(false)).thenApply(reply -> true);
+    return cluster.write(request.setIdempotent(false), permit).thenApply(reply -> true);
   }
 }

@@ -7,6 +7,7 @@ import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.auth.AuthenticationException;
 import com.datastax.oss.driver.api.core.servererrors.ProtocolError;
 import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
+import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import com.datastax.oss.driver.api.core.type.codec.CodecNotFoundException;
 import dev.failsafe.Failsafe;
@@ -35,14 +36,24 @@ final class Retries {
               .withMaxDuration(PATIENCE)
               .build());
 
+  private static final int TOO_MANY_TOMBSTONES = 1;
+
   private Retries() {}
 
   static boolean isTransient(Throwable error) {
     Throwable cause = unwrap(error);
     return cause instanceof DriverException
         && !(cause instanceof QueryValidationException)
+        && !metTombstones(cause)
         && !(cause instanceof ProtocolError)
         && !(cause instanceof CodecNotFoundException);
+  }
+
+  /** Protocol v4 gives no reason for a read that a replica gave up, but this is the usual one. */
+  static boolean metTombstones(Throwable error) {
+    return unwrap(error) instanceof ReadFailureException read
+        && (read.getReasonMap().isEmpty()
+            || read.getReasonMap().containsValue(TOO_MANY_TOMBSTONES));
   }
 
   static <T> T call(String action, Supplier<T> request) {
@@ -67,14 +78,37 @@ final class Retries {
   }
 
   static Failure failure(String action, Throwable error) {
-    String advice =
-        unwrap(error) instanceof UnauthorizedException
-            ? "\nRun 'check' for the GRANTs to ask for."
-            : "";
-    return Failure.stopped("Cannot " + action + ": " + describe(error) + advice, error);
+    Throwable cause = unwrap(error);
+    if (cause instanceof Failure failure) {
+      return failure;
+    }
+    String message = "Cannot " + action + ": " + describe(error);
+    if (metTombstones(cause)) {
+      return new Failure(
+          Failure.Kind.TOMBSTONES,
+          message
+              + "\n"
+              + "Cassandra gives a read up when it meets more tombstones, from deleted or expired"
+              + " data, than its tombstone_failure_threshold. The node's log names the partition."
+              + " Compact the table once gc_grace_seconds have passed, or raise the threshold.",
+          error);
+    }
+    if (cause instanceof UnauthorizedException) {
+      return new Failure(
+          Failure.Kind.DENIED, message + "\nRun 'check' for the GRANTs to ask for.", error);
+    }
+    return new Failure(
+        cause instanceof AllNodesFailedException ? Failure.Kind.UNREACHABLE : Failure.Kind.STOPPED,
+        message,
+        error);
   }
 
   static String describe(Throwable error) {
+    Throwable cause = cause(error);
+    return Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+  }
+
+  static Throwable cause(Throwable error) {
     Throwable cause = unwrap(error);
     if (cause instanceof AllNodesFailedException all && !all.getAllErrors().isEmpty()) {
       cause = all.getAllErrors().values().iterator().next().get(0);
@@ -87,7 +121,7 @@ final class Retries {
                 : requireNonNull(cause.getCause());
       }
     }
-    return Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+    return cause;
   }
 
   private static Throwable unwrap(Throwable error) {

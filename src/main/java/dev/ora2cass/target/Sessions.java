@@ -3,6 +3,7 @@ package dev.ora2cass.target;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.auth.AuthenticationException;
 import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
 import com.datastax.oss.driver.internal.core.config.typesafe.DefaultDriverConfigLoader;
 import com.typesafe.config.Config;
@@ -15,6 +16,8 @@ import dev.ora2cass.model.Failure;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
+import java.security.cert.CertPathBuilderException;
+import java.security.cert.CertificateException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,20 +87,20 @@ final class Sessions {
               + ": "
               + Retries.describe(e)
               + "\n"
-              + advice(Retries.describe(e), settings),
+              + advice(Retries.cause(e), settings),
           e);
     }
   }
 
-  private static String advice(String error, TargetSettings settings) {
-    if (error.startsWith("Authentication error")) {
+  private static String advice(Throwable error, TargetSettings settings) {
+    if (error instanceof AuthenticationException) {
       return "Check 'user' and 'password' under 'target'.";
     }
-    if (error.matches("(?s)No (subject alternative|name matching).*")) {
+    if (error.getClass() == CertificateException.class) {
       return "Name the hosts as their certificates do, or set 'verify-hostname: false' under"
           + " 'tls'.";
     }
-    if (error.contains("certification path")) {
+    if (error instanceof CertPathBuilderException) {
       return "Give the certificate that signed the nodes' own as 'ca' under 'tls'.";
     }
     return "Check that it is up, and the settings under 'target'"

@@ -14,44 +14,52 @@ import dev.ora2cass.model.Tuple;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table back as tuples, in Cassandra's order, a few megabytes at a time. */
 public final class TableReader {
   private static final int PAGE_BYTES = 1 << 20;
   private static final int MOST_PER_PAGE = 5000;
-  private static final int KEYS_AT_ONCE = 16;
+  private static final int KEYS_AT_ONCE = 64;
 
   private final Cluster cluster;
   private final Table table;
   private final Unfold unfold;
   private final String select;
+  private final LongSupplier clock;
+
+  /** The query for a key, by its number of values. */
+  private final Map<Integer, String> byKey = new HashMap<>();
 
   /** Pages are counted in rows, so they start small and grow to fit the rows that are seen. */
   private int pageSize = 8;
 
   private long largestRow = 1;
+  private long largestPage = 1;
 
-  public TableReader(Cluster cluster, Table table, boolean writeTimes) {
+  /** A page, the size that it was asked for in, and Cassandra's clock when it came. */
+  private record Page(AsyncResultSet rows, int size, long time) {}
+
+  public TableReader(Cluster cluster, Table table, Unfold.Detail detail) {
     this.cluster = cluster;
     this.table = table;
-    this.unfold = new Unfold(table, writeTimes ? cluster.writeTimes() : Unfold.Times.NONE);
-    this.select = unfold.select();
+    this.unfold = new Unfold(table, detail, cluster.detailsEntries());
+    this.select = "SELECT " + String.join(", ", unfold.selectors()) + " FROM " + table.cqlName();
+    this.clock = detail == Unfold.Detail.VALUES ? () -> 0 : cluster.clock();
   }
 
-  public void scan(TokenRange range, Consumer<Tuple> out) {
-    open(range).forEach(out);
-  }
-
-  /** Like {@link #scan}, at the caller's pace. A reader serves one cursor at a time. */
+  /** Reads a token range, at the caller's pace. A reader serves one cursor at a time. */
   public Cursor<Tuple> open(TokenRange range) {
     String partitioner =
         cluster
@@ -77,43 +85,32 @@ public final class TableReader {
   }
 
   /** Reads the rows under a partition key, which the first clustering values may follow. */
-  public void read(List<ByteBuffer> key, Consumer<Tuple> out) {
-    open(key).forEach(out);
-  }
-
-  /** Like {@link #read} for each key, with several requests under way at once. */
-  public void readAll(List<List<ByteBuffer>> keys, Consumer<Tuple> out) {
-    Queue<Pages> asked = new ArrayDeque<>();
-    for (Iterator<List<ByteBuffer>> left = keys.iterator(); left.hasNext() || !asked.isEmpty(); ) {
-      while (left.hasNext() && asked.size() < KEYS_AT_ONCE) {
-        asked.add(new Pages(under(left.next())));
-      }
-      unfold.reset();
-      new Cursor<>(asked.remove()::next).forEach(out);
-    }
-  }
-
-  /** The tuple with this one's key, as it is now. */
-  public Optional<Tuple> find(Tuple like) {
-    Cursor<Tuple> tuples =
-        open(like.prefix(Math.min(table.relationOf(like).keySize(), table.rows().keySize())));
-    while (tuples.hasNext()) {
-      Tuple tuple = tuples.next();
-      if (table.compareKeys(like, tuple) == 0) {
-        return Optional.of(tuple);
-      }
-    }
-    return Optional.empty();
-  }
-
-  /** Like {@link #read}, at the caller's pace. */
   public Cursor<Tuple> open(List<ByteBuffer> key) {
     return open(under(key));
   }
 
+  /** Opens each key in turn, with several requests under way at once. */
+  void readAll(List<List<ByteBuffer>> keys, ObjIntConsumer<Cursor<Tuple>> out) {
+    Queue<Pages> asked = new ArrayDeque<>();
+    for (int done = 0; done < keys.size(); done++) {
+      // Requests that leave together share a packet. Large rows are asked for a few at a time.
+      long room =
+          Math.max(2, Math.min(KEYS_AT_ONCE, Math.min(2L * done, 8L * PAGE_BYTES / largestPage)));
+      for (boolean refill = asked.size() <= room / 2;
+          refill && asked.size() < room && done + asked.size() < keys.size(); ) {
+        asked.add(new Pages(under(keys.get(done + asked.size()))));
+      }
+      unfold.reset();
+      out.accept(new Cursor<>(asked.remove()::next), done);
+    }
+  }
+
   private BoundStatement under(List<ByteBuffer> key) {
     return cluster.bind(
-        select + " WHERE " + Cql.equalities(table.primaryKey().subList(0, key.size())), key);
+        byKey.computeIfAbsent(
+            key.size(),
+            size -> select + " WHERE " + Cql.equalities(table.primaryKey().subList(0, size))),
+        key);
   }
 
   private Cursor<Tuple> open(BoundStatement query) {
@@ -126,7 +123,8 @@ public final class TableReader {
     private final BoundStatement query;
     private final Queue<Tuple> ready = new ArrayDeque<>();
     private Iterator<Row> rows = Collections.emptyIterator();
-    private @Nullable CompletableFuture<AsyncResultSet> coming;
+    private long readAt;
+    private @Nullable CompletableFuture<Page> coming;
 
     Pages(BoundStatement query) {
       this.query = query;
@@ -136,7 +134,7 @@ public final class TableReader {
     @Nullable Tuple next() {
       while (ready.isEmpty()) {
         if (rows.hasNext()) {
-          unfold.accept(rows.next()::getBytesUnsafe, ready::add);
+          unfold.accept(rows.next()::getBytesUnsafe, readAt, ready::add);
         } else if (coming != null) {
           turn(coming);
         } else {
@@ -146,36 +144,47 @@ public final class TableReader {
       return ready.remove();
     }
 
-    private void turn(CompletableFuture<AsyncResultSet> awaited) {
+    private void turn(CompletableFuture<Page> awaited) {
       try {
-        AsyncResultSet page = awaited.join();
-        if (page.remaining() > 0) {
-          long perRow = page.getExecutionInfo().getResponseSizeInBytes() / page.remaining();
-          largestRow = Math.max(Math.max(1, perRow), largestRow / 2);
+        Page page = awaited.join();
+        AsyncResultSet result = page.rows();
+        long bytes = Math.max(1, result.getExecutionInfo().getResponseSizeInBytes());
+        largestPage = Math.max(largestPage, bytes);
+        if (result.remaining() > 0) {
+          largestRow = Math.max(Math.max(1, bytes / result.remaining()), largestRow / 2);
           pageSize =
               (int)
                   Math.max(
-                      1, Math.min(Math.min(MOST_PER_PAGE, 8L * pageSize), PAGE_BYTES / largestRow));
+                      1,
+                      Math.min(Math.min(MOST_PER_PAGE, 8L * page.size()), PAGE_BYTES / largestRow));
         }
-        coming = page.hasMorePages() ? request(page.getExecutionInfo().getPagingState()) : null;
-        rows = page.currentPage().iterator();
+        coming = result.hasMorePages() ? request(result.getExecutionInfo().getPagingState()) : null;
+        rows = result.currentPage().iterator();
+        readAt = page.time();
       } catch (CompletionException e) {
         throw Retries.failure("read " + table.cqlName(), e);
       }
     }
 
     /** A page that fails is asked for again, each time with fewer rows. */
-    private CompletableFuture<AsyncResultSet> request(@Nullable ByteBuffer pagingState) {
+    private CompletableFuture<Page> request(@Nullable ByteBuffer pagingState) {
       AtomicInteger size = new AtomicInteger(pageSize);
       return Retries.async(
-              () ->
-                  cluster
-                      .session()
-                      .executeAsync(
-                          query
-                              .setPagingState(pagingState)
-                              .setPageSize(size.getAndUpdate(last -> Math.max(1, last / 8)))))
+              () -> fetch(pagingState, size.getAndUpdate(last -> Math.max(1, last / 8))))
           .toCompletableFuture();
+    }
+
+    /** Fewer rows have fewer tombstones between them, so that failure is final only for one row. */
+    private CompletionStage<Page> fetch(@Nullable ByteBuffer pagingState, int size) {
+      return cluster
+          .session()
+          .executeAsync(query.setPagingState(pagingState).setPageSize(size))
+          .thenApply(result -> new Page(result, size, clock.getAsLong()))
+          .exceptionallyCompose(
+              error ->
+                  size > 1 && Retries.metTombstones(error)
+                      ? fetch(pagingState, Math.max(1, size / 8))
+                      : CompletableFuture.failedStage(error));
     }
   }
 }

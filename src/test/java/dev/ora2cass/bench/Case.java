@@ -9,6 +9,7 @@ import static dev.ora2cass.bench.Workload.TINY;
 import static dev.ora2cass.bench.Workload.TWO_PIVOTS;
 import static dev.ora2cass.bench.Workload.WIDE;
 import static dev.ora2cass.bench.Workload.WIDE_CHANGED;
+import static dev.ora2cass.bench.Workload.WIDE_ONE_CHANGED;
 
 import java.io.IOException;
 import java.nio.file.FileSystems;
@@ -37,6 +38,8 @@ record Case(String name, Steps steps) {
           new Case("verify-map", trial -> trial.after(MAP).verify(MAP)),
           new Case("dry-run", trial -> trial.dryRun(WIDE)),
           new Case("re-run", trial -> trial.after(WIDE).mendOnePercent(WIDE_CHANGED)),
+          new Case("re-run-one", trial -> trial.after(WIDE).mendOneRow(WIDE_ONE_CHANGED)),
+          new Case("fill", trial -> trial.fillAroundOneRow(WIDE)),
           new Case("export", trial -> trial.after(MAP).export(MAP, "map_products")),
           new Case(
               "export-spark",

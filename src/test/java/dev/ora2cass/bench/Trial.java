@@ -32,12 +32,16 @@ final class Trial implements AutoCloseable {
   }
 
   private Usage load(List<Workload> tables, List<String> command) throws IOException {
+    create(tables);
+    return write(tables, command);
+  }
+
+  private void create(List<Workload> tables) {
     rig.session.execute(
         "CREATE KEYSPACE %s WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 1}"
             .formatted(keyspace));
     tables.forEach(
         table -> table.schema().forEach(cql -> rig.session.execute(cql.formatted(keyspace))));
-    return write(tables, command);
   }
 
   Usage migrate(Shape shape) throws IOException {
@@ -114,6 +118,31 @@ final class Trial implements AutoCloseable {
     Usage usage = write(List.of(changed), reporting("migrate", changed));
     expect("written", reported("written"), usage.rows() / 100);
     return usage;
+  }
+
+  Usage mendOneRow(Workload changed) throws IOException {
+    rig.prepare(
+        """
+        CREATE TABLE one_changed_sale AS
+        SELECT cust_id, cust_first_name, cust_last_name, prod_name,
+               (amount_sold + (row_number() OVER () = 1)::int)::numeric(10,2) AS amount_sold,
+               quantity_sold
+        FROM sales;
+        CREATE INDEX ON one_changed_sale (cust_id)
+        """);
+    Usage usage = write(List.of(changed), reporting("migrate", changed));
+    expect("written", reported("written"), 1);
+    return usage;
+  }
+
+  /** Times the load of a table in which dual writes have put one of the source's rows. */
+  Usage fillAroundOneRow(Workload wide) throws IOException {
+    create(List.of(wide));
+    String sale = "SELECT row_to_json(sales)::text FROM sales WHERE cust_id = 1 LIMIT 1";
+    rig.session.execute(
+        "INSERT INTO %s.%s JSON '%s'"
+            .formatted(keyspace, wide.table(), rig.source.query(sale).get(0).get(0)));
+    return write(List.of(wide), with(reporting("migrate", wide), "--overwrite"));
   }
 
   Usage export(Workload workload, String detail) throws IOException {

@@ -11,6 +11,7 @@ import java.util.List;
 record Workload(String table, String mapping, List<String> schema, List<Tally> tallies) {
   static final Workload WIDE = wide("sales");
   static final Workload WIDE_CHANGED = wide("changed_sales");
+  static final Workload WIDE_ONE_CHANGED = wide("one_changed_sale");
   static final Workload TINY = wide("few_sales");
 
   static final Workload MAP =

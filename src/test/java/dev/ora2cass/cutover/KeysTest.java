@@ -56,8 +56,6 @@ class KeysTest {
             partition-key: [shop, cust_id]
             clustering: [order_no]
             """);
-    migration.migrate().exits(0);
-    shop.source.execute("UPDATE orders SET amount = 0 WHERE cust_id = 4");
     AtomicBoolean readMuch = new AtomicBoolean();
     try (Proxy unused =
             shop.cutSource(
@@ -67,11 +65,20 @@ class KeysTest {
                   return false;
                 });
         CqlProxy proxy = new CqlProxy(migration)) {
+      migration.migrate().exits(0);
+      shop.source.execute("UPDATE orders SET amount = 0 WHERE cust_id = 4");
+      assertThat(readMuch.getAndSet(false)).isTrue();
+      int before = proxy.requests().size();
+
       Result result = migration.migrate("--keys", "SELECT 1 AS shop, 4 AS cust_id").exits(0);
 
       assertThat(result.count("written")).isEqualTo(10);
       assertThat(readMuch).isFalse();
-      assertThat(proxy.requests()).noneMatch(CqlRequest::scans).hasSizeLessThan(100);
+      assertThat(proxy.requests().stream().skip(before))
+          .hasSizeLessThan(100)
+          .filteredOn(CqlRequest::scans)
+          .as("pages of the key's own bucket")
+          .hasSizeBetween(1, 2);
     }
   }
 

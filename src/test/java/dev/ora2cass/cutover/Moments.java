@@ -11,27 +11,27 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** Faults strike at a point in the work, not after a time, so a busy machine changes nothing. */
-final class Moments {
+public final class Moments {
   private Moments() {}
 
   /** Acts just before the nth request of a kind, counted from now. */
-  static void at(CqlProxy proxy, int nth, Predicate<CqlRequest> kind, Runnable action) {
+  public static void at(CqlProxy proxy, int nth, Predicate<CqlRequest> kind, Runnable action) {
     AtomicInteger seen = new AtomicInteger();
     proxy.before(request -> kind.test(request) && seen.incrementAndGet() == nth, action);
   }
 
   /** Refuses all requests of a kind after the first few, which stops a run part-way. */
-  static void refuseAfter(CqlProxy proxy, int passed, Predicate<CqlRequest> kind) {
+  public static void refuseAfter(CqlProxy proxy, int passed, Predicate<CqlRequest> kind) {
     AtomicInteger seen = new AtomicInteger();
     proxy.decide(
         request -> kind.test(request) && seen.incrementAndGet() > passed ? Fate.REFUSE : Fate.PASS);
   }
 
-  static void passAll(CqlProxy proxy) {
+  public static void passAll(CqlProxy proxy) {
     proxy.decide(request -> Fate.PASS);
   }
 
-  static void await(String what, BooleanSupplier condition) {
+  public static void await(String what, BooleanSupplier condition) {
     Instant deadline = Instant.now().plus(Duration.ofMinutes(3));
     while (!condition.getAsBoolean()) {
       if (Instant.now().isAfter(deadline)) {

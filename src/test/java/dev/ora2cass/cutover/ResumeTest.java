@@ -52,7 +52,8 @@ class ResumeTest {
     Result resumed = migration.migrate("--resume").exits(1);
 
     assertThat(proxy.requests().stream().skip(before))
-        .noneMatch(request -> request.writesTo("wide") || request.scans());
+        .noneMatch(
+            request -> request.writesTo("wide") || (request.scans() && request.has(".wide ")));
     assertThat(resumed.err())
         .containsPattern("wide.*1 of 1 slices")
         .containsPattern("nested.*0 of 1");
@@ -69,7 +70,7 @@ class ResumeTest {
     shop = new Shop(2400, Table.NESTED).snapshot("slice").limit("source-connections", 2);
     migration = shop.migration;
     proxy = new CqlProxy(migration);
-    Moments.refuseAfter(proxy, 1, request -> request.has("format, detail)"));
+    Moments.refuseAfter(proxy, 1, request -> request.has("ora2cass_runs USING TTL"));
     migration.migrate().exits(3);
     Moments.passAll(proxy);
     shop.limit("source-connections", 3);
@@ -88,9 +89,9 @@ class ResumeTest {
     String name = table.name().toLowerCase(Locale.ROOT);
     stopWriting(name, 4);
     shop.changeEverything();
-    // This attempt is stopped while it takes the first one back, and the next while it writes.
+    // This attempt is stopped while it loads, and the next when it deletes what the first left.
     stopWriting(name, 4, "--resume");
-    Moments.refuseAfter(proxy, 4, request -> request.writesTo(name) && !request.has("DELETE"));
+    Moments.refuseAfter(proxy, 0, request -> request.writesTo(name) && request.has("DELETE"));
     migration.migrate("--resume").exits(3);
     Moments.passAll(proxy);
     shop.changeEverything();
@@ -107,13 +108,13 @@ class ResumeTest {
   }
 
   @Test
-  void takingASliceBackSparesWhatTheApplicationWrote() {
+  void finishingASliceSparesWhatTheApplicationWrote() {
     open("slice", Table.WIDE);
     stopWriting("wide", 4);
     migration.cql("UPDATE ks.wide SET amount = 1 WHERE cust_id = 3 AND order_no = 0");
     migration.cql("DELETE FROM ks.wide WHERE cust_id = 3 AND order_no > 0");
 
-    migration.migrate("--resume").exits(0);
+    assertThat(migration.migrate("--resume").exits(1).count("remaining")).isEqualTo(10);
 
     assertThat(migration.cql("SELECT order_no, status, amount FROM ks.wide WHERE cust_id = 3"))
         .containsExactly(List.of(0, 3, 1));
@@ -128,7 +129,7 @@ class ResumeTest {
     shop.changeEverything();
 
     assertThat(migration.migrate("--delete-extra", "--resume").exits(0).err())
-        .contains("compared again");
+        .contains("this run does everything");
     shop.assertMigrated();
   }
 

@@ -9,18 +9,19 @@ import dev.ora2cass.config.Mapping;
 import dev.ora2cass.config.Name;
 import dev.ora2cass.config.PipelineFile;
 import dev.ora2cass.config.Place;
-import dev.ora2cass.diff.Comparison;
 import dev.ora2cass.model.Column;
 import dev.ora2cass.model.CqlType;
 import dev.ora2cass.model.Pivot;
 import dev.ora2cass.model.Reject;
 import dev.ora2cass.model.Table;
+import dev.ora2cass.model.Ttl;
 import dev.ora2cass.model.Tuple;
 import dev.ora2cass.target.Cluster;
+import dev.ora2cass.target.CqlTable;
 import dev.ora2cass.target.Schema;
-import dev.ora2cass.target.TableReader;
 import dev.ora2cass.target.TableWriter;
 import dev.ora2cass.target.TokenRange;
+import dev.ora2cass.target.WritePermit;
 import dev.ora2cass.testing.Database;
 import dev.ora2cass.testing.Migration;
 import java.math.BigDecimal;
@@ -49,6 +50,17 @@ import net.jqwik.api.lifecycle.BeforeProperty;
 
 /** Folds any rows into the real node, for every layout and type, and unfolds them again. */
 class RoundTripTest {
+  private static final WritePermit ALWAYS =
+      new WritePermit() {
+        @Override
+        public boolean isValid() {
+          return true;
+        }
+
+        @Override
+        public void renew() {}
+      };
+
   private static final List<Column> NONE = List.of();
   private static final Instant FUTURE = Instant.parse("2037-01-01T00:00:00Z");
 
@@ -122,7 +134,7 @@ class RoundTripTest {
               join.tuplesOf(row)
                   .orElseThrow()
                   .forEach(tuple -> layout.spread(tuple, expected::add)));
-      expected.removeIf(tuple -> Comparison.isNothing(layout.stored(), tuple));
+      expected.removeIf(tuple -> layout.stored().isVacant(tuple));
       List<Tuple> stored = read(layout);
       assertThat(expected).as(layout.stored().name()).isNotEmpty();
       assertThat(stored.stream().map(RoundTripTest::cells))
@@ -155,15 +167,16 @@ class RoundTripTest {
   }
 
   private void write(Layout layout, Consumer<TableWriter> writes) {
-    TableWriter writer = TableWriter.of(cluster, layout, time++);
+    TableWriter writer = new CqlTable(cluster, layout.stored()).writer(time++, ALWAYS);
     writes.accept(writer);
     writer.finish();
   }
 
   private List<Tuple> read(Layout layout) {
     List<Tuple> tuples = new ArrayList<>();
-    new TableReader(cluster, layout.stored(), true).scan(TokenRange.RING, tuples::add);
-    tuples.removeIf(tuple -> Comparison.isNothing(layout.stored(), tuple));
+    new CqlTable(cluster, layout.stored())
+        .scan(TokenRange.RING, Unfold.Detail.WRITE_TIMES, tuples::add);
+    tuples.removeIf(tuple -> layout.stored().isVacant(tuple));
     return tuples;
   }
 
@@ -260,6 +273,6 @@ class RoundTripTest {
         name,
         new Table.Columns(
             partitionKey, clustering, Set.of("c0"), statics, regular, List.of(pivots)),
-        expiresAt);
+        expiresAt == null ? new Ttl.TableDefault(0) : new Ttl.UntilColumn(expiresAt));
   }
 }

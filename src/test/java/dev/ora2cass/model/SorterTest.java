@@ -19,7 +19,7 @@ class SorterTest {
   void givesEveryTupleOnceInOrderHoweverMuchSpills(
       @ForAll @Size(max = 300) List<@IntRange(min = -40, max = 40) Integer> numbers,
       @ForAll @IntRange(min = 0, max = 17) int memoryBits) {
-    try (Sorter sorter = new Sorter(BY_NUMBER, 1L << memoryBits)) {
+    try (Sorter<Tuple> sorter = new Sorter<>(BY_NUMBER, Tuple.CODEC, 1L << memoryBits)) {
       List<Tuple> added = new ArrayList<>();
       for (int number : numbers) {
         ByteBuffer[] cells = {
@@ -40,7 +40,7 @@ class SorterTest {
     }
   }
 
-  private static void assertSorted(Sorter sorter, List<Tuple> added) {
+  private static void assertSorted(Sorter<Tuple> sorter, List<Tuple> added) {
     List<Tuple> sorted = new ArrayList<>();
     sorter.sorted().forEach(sorted::add);
     assertThat(sorted).isSortedAccordingTo(BY_NUMBER);

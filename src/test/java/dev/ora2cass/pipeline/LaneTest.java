@@ -29,7 +29,7 @@ class LaneTest {
         PipelineFile.read(
             Files.writeString(folder.resolve("p.yaml"), "target: {hosts: [127.0.0.1]}"), Map.of());
     Folder work = Job.workFolder(Folder.of("file://" + folder));
-    job = new Job(null, Snapshot.NOW, pipeline.target(), "ks", pipeline.limits(), work);
+    job = new Job(null, Snapshot.NOW, pipeline.target(), "ks", pipeline.limits(), null, work);
     job.open();
   }
 

@@ -103,7 +103,13 @@ class ExportTest {
           };
       Job job =
           new Job(
-              null, Snapshot.NOW, pipeline.target(), target.keyspace(), pipeline.limits(), work);
+              null,
+              Snapshot.NOW,
+              pipeline.target(),
+              target.keyspace(),
+              pipeline.limits(),
+              null,
+              work);
       new Runner(List.of(), quiet).run(job, "", 0, List.of(twice), (task, done) -> parts.add(done));
     }
     StringBuilder text = new StringBuilder();

@@ -9,6 +9,7 @@ import dev.ora2cass.model.Counts;
 import dev.ora2cass.model.CqlType;
 import dev.ora2cass.model.Difference;
 import dev.ora2cass.model.Difference.Standing;
+import dev.ora2cass.model.Failure;
 import dev.ora2cass.model.Json;
 import dev.ora2cass.model.PartitionSizes;
 import dev.ora2cass.model.Pivot;
@@ -17,6 +18,7 @@ import dev.ora2cass.model.RunResult;
 import dev.ora2cass.model.RunResult.Mode;
 import dev.ora2cass.model.Table;
 import dev.ora2cass.model.TableResult;
+import dev.ora2cass.model.Ttl;
 import dev.ora2cass.model.Tuple;
 import dev.ora2cass.pipeline.Folder;
 import java.io.IOException;
@@ -56,7 +58,7 @@ class PresentationTest {
                       List.of(new Column("note", CqlType.TEXT)),
                       null,
                       false))),
-          "until");
+          new Ttl.UntilColumn("until"));
 
   @TempDir Path folder;
   private final Counts counts = new Counts();
@@ -177,7 +179,10 @@ class PresentationTest {
 
     JsonNode report = json("report.json");
     assertThat(report.get("exit_code").asInt()).isEqualTo(3);
-    assertThat(report.get("stopped").asText()).isEqualTo("Interrupted.");
+    assertThat(report.get("stopped").asText())
+        .isEqualTo(
+            "Interrupted.\n"
+                + "Running it again is safe; add --resume to skip the slices that are done.");
     assertThat(List.of("missing", "extra", "remaining", "target_rows", "partitions"))
         .allMatch(name -> report.at("/tables/0/" + name).isNull());
     assertThat(file("report.html"))
@@ -225,13 +230,16 @@ class PresentationTest {
             TABLE,
             List.of(),
             false,
+            0,
+            false,
             counts,
             sizes,
             differences::forEach,
             rejects::forEach,
             List.of(),
             advice,
-            List.of());
+            List.of(),
+            stopped == null ? null : Failure.stopped(stopped));
     RunResult run =
         new RunResult(
             mode,
@@ -241,8 +249,7 @@ class PresentationTest {
             "now",
             Instant.EPOCH,
             Duration.ofMillis(1500),
-            List.of(table),
-            stopped);
+            List.of(table));
     Reports.write(run, Folder.of(folder.toString()));
     StringWriter out = new StringWriter();
     Summary.print(run, Folder.of(folder.toString()), new PrintWriter(out));

@@ -59,10 +59,10 @@ class ReportsTest {
     String start = "{\"table\":\"stock\",\"relation\":\"stock\",";
     assertThat(result.file("diff.jsonl").replace(start, "").replace('"', '\'').lines())
         .containsExactly(
-            "'kind':'changed','conflict':false,'key':{'shop':1,'item':'ink'},'source':{'price':1.75},'target':{'price':1.50}}",
+            "'kind':'changed','conflict':true,'key':{'shop':1,'item':'ink'},'source':{'price':1.75},'target':{'price':1.50}}",
             "'kind':'changed','conflict':true,'key':{'shop':1,'item':'pen'},'source':{'note':null},'target':{'note':'red'}}",
             "'kind':'extra','conflict':false,'key':{'shop':2,'item':'pad'},'source':null,'target':{'note':'A4','price':3.25}}",
-            "'kind':'missing','conflict':false,'key':{'shop':3,'item':'nib'},'source':{'note':null,'price':0.10},'target':null}");
+            "'kind':'missing','conflict':true,'key':{'shop':3,'item':'nib'},'source':{'note':null,'price':0.10},'target':null}");
     JsonNode reject = result.lines("rejects.jsonl").get(0);
     assertThat(reject.fieldNames()).toIterable().containsExactly("table", "reason", "values");
     assertThat(reject.at("/values/item").asText()).isEqualTo("lost");
@@ -70,14 +70,14 @@ class ReportsTest {
         .startsWith(
             """
             table  source rows  target rows  rejected  missing  changed  conflicts  extra  remaining
-            stock            4            3         1        1        2          1      1          4
+            stock            4            3         1        1        2          3      1          4
 
             --- target stock
             +++ source stock
             @@ shop=1, item='pen' @@ changed, conflict
             - note='red'
             + note=NULL
-            @@ shop=1, item='ink' @@ changed
+            @@ shop=1, item='ink' @@ changed, conflict
             - price=1.50
             + price=1.75
             """)

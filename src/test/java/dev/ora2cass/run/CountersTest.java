@@ -178,7 +178,7 @@ class CountersTest {
     migration.cql("DELETE FROM ks.hits WHERE id = 1");
     Migration.Result refused = migration.migrate().exits(1);
     assertThat(refused.count("conflicts")).isEqualTo(1);
-    assertThat(refused.out()).contains("deleted", "--overwrite");
+    assertThat(refused.out()).contains("another writer", "--overwrite");
     assertThat(migration.cql("SELECT views FROM ks.hits WHERE id = 1")).isEmpty();
   }
 

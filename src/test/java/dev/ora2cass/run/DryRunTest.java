@@ -56,7 +56,7 @@ class DryRunTest {
         "INSERT INTO t VALUES (31, 31)");
     dryRun().exits(1);
     Result planned = dryRun("--delete-extra").exits(0);
-    assertThat(planned.out()).contains("another writer deleted");
+    assertThat(planned.out()).contains("would write 2 rows and delete 1");
 
     try (CqlProxy proxy = new CqlProxy(migration)) {
       Result done = migration.migrate("--delete-extra").exits(0);

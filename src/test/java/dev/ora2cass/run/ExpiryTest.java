@@ -93,7 +93,9 @@ class ExpiryTest {
     migration.cql("DELETE " + column + " FROM ks.t WHERE id = 1");
     List<List<Object>> before = migration.cql("SELECT * FROM ks.t");
     source.execute("UPDATE t SET due = " + in(5));
-    assertThat(migration.migrate().exits(1).count("conflicts")).isEqualTo(1);
+    assertThat(migration.migrate().exits(1).count("conflicts"))
+        .as("the row and its entry")
+        .isEqualTo(2);
     assertThat(migration.cql("SELECT * FROM ks.t")).isEqualTo(before);
   }
 }

@@ -172,7 +172,7 @@ class FailuresTest {
           .containsExactly(602L, 2L);
       assertThat(verified.lines("diff.jsonl")).hasSize(2);
       assertThat(verified.lines("rejects.jsonl")).hasSize(4);
-      assertThat(connections).hasValue(6);
+      assertThat(connections).as("one more read of the whole table, and its retry").hasValue(4);
     }
   }
 }

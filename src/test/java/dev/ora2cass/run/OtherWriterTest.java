@@ -3,6 +3,8 @@ package dev.ora2cass.run;
 import static java.util.Arrays.asList;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ora2cass.model.Json;
 import dev.ora2cass.testing.CqlProxy;
 import dev.ora2cass.testing.CqlRequest;
 import dev.ora2cass.testing.Database;
@@ -111,7 +113,7 @@ class OtherWriterTest {
     migration.cql("ALTER TABLE ks.carts WITH gc_grace_seconds = 0");
     migration.cql("DELETE FROM ks.carts WHERE id IN (1, 2, 3, 4, 5)");
     assertThat(migration.migrate("--dry-run").exits(1).count("conflicts")).isEqualTo(10);
-    assertThat(migration.migrate().exits(1).out()).contains("gc_grace_seconds");
+    assertThat(migration.migrate().exits(1).out()).contains("another writer", "--overwrite");
     assertThat(migration.cql(ALL)).isEmpty();
   }
 
@@ -123,14 +125,20 @@ class OtherWriterTest {
           () -> migration.cql("UPDATE ks.carts SET name = 'app' WHERE id = 1"));
       load();
     }
-    List<List<Object>> recorded =
-        migration.cql(
-            "SELECT write_time FROM ks.ora2cass_runs WHERE table_name = 'carts' AND kind = 'run'");
+    String record =
+        (String)
+            migration
+                .cql(
+                    "SELECT detail FROM ks.ora2cass_runs WHERE table_name = 'carts' AND kind ="
+                        + " 'table'")
+                .get(0)
+                .get(0);
+    long recorded = Json.read(record, JsonNode.class).get("lastWrite").asLong();
     assertThat(migration.cql("SELECT name FROM ks.carts WHERE id = 1"))
         .containsExactly(List.of("app"));
     assertThat(migration.cql("SELECT WRITETIME(name) FROM ks.carts WHERE id IN (2, 3, 4, 5)"))
         .hasSize(4)
-        .containsOnlyElementsOf(recorded);
+        .containsOnly(List.of(recorded));
   }
 
   @Test
@@ -189,10 +197,9 @@ class OtherWriterTest {
     String[] options = {"--delete-extra", "--keys", "SELECT 1 id FROM dual"};
     migration.set("limits", "deletes", "unlimited");
     load();
-    migration.cql("UPDATE ks.carts SET items['app'] = 1 WHERE id = 1");
     source.execute(
         "UPDATE carts SET name = NULL WHERE id = 1", "DELETE FROM carts WHERE id = 1 AND n = 2");
-    assertThat(migration.migrate(options).exits(0).count("deleted")).isEqualTo(2);
+    assertThat(migration.migrate(options).exits(0).count("deleted")).isEqualTo(1);
     assertAsSource();
 
     source.execute(

@@ -50,7 +50,7 @@ class ReadBackTest {
   }
 
   @Test
-  void findsAMasterThatWentWithItsLastEntry() {
+  void aMasterDoesNotGoWithItsLastEntry() {
     source.execute("CREATE TABLE c (id INT, item INT)", "INSERT INTO c VALUES (1, 1)");
     migration
         .mappings("{table: c, from: c, partition-key: [id], pivot: {items: {by: item}}}")
@@ -59,9 +59,7 @@ class ReadBackTest {
     source.execute("INSERT INTO c VALUES (2, NULL)");
     // Unlike an insert, an update leaves nothing of the row but its entries.
     migration.cql("UPDATE ks.c USING TIMESTAMP 1 SET items = items + {7} WHERE id = 2");
-    assertThat(migration.migrate("--delete-extra").exits(1).out())
-        .contains("still differ in 1 row");
-    migration.migrate().exits(0);
+    migration.migrate("--delete-extra").exits(0);
     assertThat(migration.cql("SELECT id FROM ks.c"))
         .containsExactlyInAnyOrder(List.of(1), List.of(2));
   }

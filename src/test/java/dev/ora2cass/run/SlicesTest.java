@@ -20,10 +20,8 @@ class SlicesTest {
 
   private static void assertLoadedInSlices(Database source, Migration migration, Result result) {
     assertThat(
-            migration
-                .cql("SELECT slice FROM ks.ora2cass_runs WHERE table_name = 't' AND kind = 'slice'")
-                .stream()
-                .distinct())
+            migration.cql("SELECT kind FROM ks.ora2cass_runs").stream()
+                .filter(kind -> kind.get(0).toString().matches("checkpoint .* 0")))
         .hasSizeGreaterThan(1);
     assertThat(result.count("source_rows"))
         .isEqualTo(source.query("SELECT count(*) FROM t").get(0).get(0));

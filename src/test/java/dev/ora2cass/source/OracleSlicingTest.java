@@ -139,7 +139,7 @@ class OracleSlicingTest {
     try (Source source = Source.connect(pipeline.source())) {
       Extract extract =
           Planner.plan(pipeline.mappings(List.of()), source, "ks", null).get(0).extract();
-      List<Slice> slices = Slicer.slice(source, extract, pipeline.limits(), COPIES).slices();
+      List<Slice.Range> slices = Slicer.slice(source, extract, pipeline.limits(), COPIES).slices();
       for (Slice slice : slices) {
         source.at(
             Snapshot.NOW,

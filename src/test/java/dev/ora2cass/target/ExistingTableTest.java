@@ -29,7 +29,8 @@ class ExistingTableTest {
         "CREATE TABLE ks.t (id bigint PRIMARY KEY, \"Name\" ascii, m map<smallint, frozen<pair>>,"
             + " own list<int>)");
     migration.cql("INSERT INTO ks.t (id, own) VALUES (1, [7])");
-    migration.migrate().exits(0);
+    migration.migrate().exits(1);
+    migration.migrate("--overwrite").exits(0);
     source.execute("UPDATE t SET a = 11");
     migration.migrate().exits(0);
 

@@ -196,7 +196,7 @@ class SecuredClusterTest {
     Files.delete(copy);
 
     try (Cluster cluster = Cluster.connect(shipped, "none")) {
-      assertThat(cluster.clock()).isPositive();
+      assertThat(cluster.readClock()).isPositive();
     }
     assertThat(shipped.toString()).doesNotContain("Hunter");
   }

@@ -1,5 +1,0 @@
-/** The comparison of source and target. */
-@NullMarked
-package dev.ora2cass.diff;
-
-import org.jspecify.annotations.NullMarked;

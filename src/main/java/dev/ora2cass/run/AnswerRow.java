@@ -1,0 +1,78 @@
+package dev.ora2cass.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ora2cass.model.Column;
+import dev.ora2cass.model.CqlType;
+import dev.ora2cass.model.Tuple;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of a query's answer, in little memory.
+ *
+ * @param text the start of its values, for people
+ * @param rank the same for rows that the query's ORDER BY leaves in any order
+ */
+public record AnswerRow(UUID digest, String text, int rank) {
+  private static final int TEXT_LENGTH = 120;
+
+  public static AnswerRow of(List<Column> columns, List<@Nullable ByteBuffer> cells, int rank) {
+    @Nullable ByteBuffer[] plain = new ByteBuffer[columns.size()];
+    StringJoiner values = new StringJoiner(", ");
+    for (int i = 0; i < plain.length; i++) {
+      CqlType type = columns.get(i).type();
+      ByteBuffer cell = cells.get(i);
+      plain[i] = cell == null ? null : type.asPartitionKey(cell);
+      if (values.length() <= TEXT_LENGTH) {
+        values.add(cell == null ? "NULL" : type.literal(cell));
+      }
+    }
+    String text = values.toString();
+    return new AnswerRow(
+        UUID.nameUUIDFromBytes(new Tuple(0, plain).toBytes()),
+        text.length() > TEXT_LENGTH ? text.substring(0, TEXT_LENGTH) + "…" : text,
+        rank);
+  }
+
+  /**
+   * How the target's answer is not one that the source could give.
+   *
+   * @param source the rows up to {@code limit}, and any beyond it that tie with the last
+   */
+  public static Optional<String> difference(
+      List<AnswerRow> source, List<AnswerRow> target, int limit) {
+    int expected = Math.min(limit, source.size());
+    if (target.size() != expected) {
+      return Optional.of(
+          "the SQL returns " + expected + " rows and the CQL " + target.size() + ".");
+    }
+    Map<UUID, Integer> tied = new HashMap<>();
+    for (int i = 0, next = 0; i < expected; i++) {
+      while (next < source.size() && source.get(next).rank == source.get(i).rank) {
+        tied.merge(source.get(next++).digest, 1, Integer::sum);
+      }
+      AnswerRow row = target.get(i);
+      if (requireNonNull(tied.merge(row.digest, -1, Integer::sum)) < 0) {
+        boolean elsewhere = source.stream().anyMatch(other -> other.digest.equals(row.digest));
+        return Optional.of(
+            "row "
+                + (i + 1)
+                + " of the CQL is ("
+                + row.text
+                + "), which the SQL "
+                + (elsewhere ? "has in another place" : "does not return")
+                + ". The SQL's is ("
+                + source.get(i).text
+                + ").");
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,80 @@
+package dev.ora2cass.reconcile;
+
+import static dev.ora2cass.reconcile.Runs.number;
+import static dev.ora2cass.reconcile.Runs.withoutWrites;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ora2cass.cutover.Moments;
+import dev.ora2cass.testing.CqlProxy;
+import dev.ora2cass.testing.CqlProxy.Fate;
+import dev.ora2cass.testing.Database;
+import dev.ora2cass.testing.Migration;
+import dev.ora2cass.testing.Migration.Result;
+import dev.ora2cass.testing.SharedPostgres;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** One migrate at a time writes to a table. */
+class LeaseTest {
+  private final Migration migration =
+      new Migration(postgres(), "{table: t, from: t, partition-key: [id]}");
+
+  private static Database postgres() {
+    return SharedPostgres.createDatabase()
+        .execute("CREATE TABLE t AS SELECT n AS id, n AS v FROM generate_series(1, 6000) n");
+  }
+
+  /** Lets a load's first writes through, and holds the rest. Its lease can still be renewed. */
+  private Subprocess stalledLoad(CqlProxy proxy) throws IOException {
+    AtomicInteger writes = new AtomicInteger();
+    proxy.decide(
+        request -> request.writesTo("t") && writes.incrementAndGet() > 3 ? Fate.HOLD : Fate.PASS);
+    Subprocess load = new Subprocess(migration, "-Xmx280m", "migrate");
+    Moments.await("a part of the load", () -> proxy.faults() > 0 && rows() > 0);
+    Runs.direct(migration);
+    return load;
+  }
+
+  private long rows() {
+    return number(migration, "SELECT COUNT(*) FROM ks.t");
+  }
+
+  @Test
+  void aSecondMigrateIsRefusedAndNamesTheFirstWhichLosesNothing() throws Exception {
+    try (CqlProxy proxy = new CqlProxy(migration);
+        Subprocess first = stalledLoad(proxy)) {
+      long deleted = number(migration, "SELECT id FROM ks.t LIMIT 1");
+      migration.cql("DELETE FROM ks.t WHERE id = " + deleted);
+
+      Result second = withoutWrites(migration, "t", migration::migrate);
+
+      assertThat(second.exits(3).printed()).contains("held by", String.valueOf(first.pid()));
+      Moments.passAll(proxy);
+      proxy.release();
+      // The sample that it reads back may have the deleted row.
+      Result loaded = first.result();
+      assertThat(loaded.exit()).as(loaded.printed()).isIn(0, 1);
+      assertThat(rows()).isEqualTo(5999);
+      assertThat(migration.cql("SELECT v FROM ks.t WHERE id = " + deleted)).isEmpty();
+    }
+  }
+
+  @Test
+  void theRunAfterAKilledOneWaitsOutItsLeaseAndGoesOn() throws Exception {
+    try (CqlProxy proxy = new CqlProxy(migration)) {
+      stalledLoad(proxy).close();
+    }
+    Instant killed = Instant.now();
+
+    migration.migrate().exits(0);
+
+    assertThat(migration.cql("SELECT COUNT(*), SUM(v) FROM ks.t"))
+        .containsExactly(List.of(6000L, 18_003_000));
+    assertThat(Duration.between(killed, Instant.now()))
+        .isBetween(Duration.ofSeconds(4), Duration.ofSeconds(45));
+  }
+}

@@ -1,0 +1,51 @@
+package dev.ora2cass.reconcile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ora2cass.cli.Main;
+import dev.ora2cass.testing.Migration;
+import dev.ora2cass.testing.Migration.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** A migrate or verify in a JVM of its own, which runs while the test goes on. */
+final class Subprocess implements AutoCloseable {
+  private final Path reports;
+  private final Path log;
+  private final Process process;
+
+  Subprocess(Migration migration, String jvmFlag, String command, String... options)
+      throws IOException {
+    reports = Files.createTempDirectory(migration.folder(), "report");
+    log = Files.createTempFile(migration.folder(), command, ".log");
+    List<String> line = new ArrayList<>();
+    line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    line.addAll(List.of(jvmFlag, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    line.addAll(List.of("-Djava.io.tmpdir=" + migration.folder(), "-XX:-UsePerfData"));
+    line.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    line.addAll(List.of(command, migration.pipeline().toString(), "--report", reports.toString()));
+    line.addAll(List.of(options));
+    process =
+        new ProcessBuilder(line).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+  }
+
+  long pid() {
+    return process.pid();
+  }
+
+  /** Waits for its end. */
+  Result result() throws IOException, InterruptedException {
+    assertThat(process.waitFor(15, TimeUnit.MINUTES)).as("it ends").isTrue();
+    return new Result(process.exitValue(), Files.readString(log), "", reports);
+  }
+
+  /** Kills it, as kill -9 does. */
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.ora2cass.reconcile.simulation;
+
+import dev.ora2cass.model.Table;
+import dev.ora2cass.model.Tuple;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes to a table at random, and remembers which of its writes must still stand. */
+final class Application {
+  /** What the application made of a cell, where null is absent, and by which of its writes. */
+  private record Change(Cell.Value after, long rowExpiry, int number) {}
+
+  private final Node node;
+  private final Table table;
+  private final SourceModel source;
+  private final Random random;
+  private final Map<Cell, Change> changes = new HashMap<>();
+
+  /** What each cell has been when the application first came to it, or came to it again. */
+  private final Map<Cell, List<Cell.Value>> originals = new HashMap<>();
+
+  private int count;
+
+  /** Whether it has deleted a counter, which no later write can bring back. */
+  boolean deletedCounter;
+
+  Application(Node node, Table table, SourceModel source, Random random) {
+    this.node = node;
+    this.table = table;
+    this.source = source;
+    this.random = random;
+  }
+
+  /** How many writes it has made. */
+  int count() {
+    return count;
+  }
+
+  /** Makes one insert, update, delete or change of TTL, and says which. */
+  String write() {
+    List<List<Long>> copies = source.copies(source.anyKey(random), (long) random.nextInt(3));
+    List<Long> key = copies.get(random.nextInt(copies.size()));
+    List<Long> partition = key.subList(0, table.partitionKey().size());
+    List<Cell> places = new ArrayList<>(table.hasCounters() ? List.of() : List.of(Cell.row(key)));
+    table.regular().stream()
+        .filter(column -> !column.name().equals("due"))
+        .forEach(column -> places.add(new Cell(key, column.name(), null)));
+    table.statics().forEach(column -> places.add(new Cell(partition, "s", null)));
+    table.pivots().forEach(pivot -> places.add(new Cell(key, "m", (long) random.nextInt(3))));
+    Cell cell = places.get(random.nextInt(places.size()));
+    Map<Cell, Cell.Value> before = node.cells();
+    int choice = random.nextInt(10);
+    String what;
+    if (choice < 3) {
+      what = "delete " + (choice == 0 ? partition : key);
+      node.delete(choice == 0 ? partition : key);
+    } else {
+      boolean member =
+          cell.column().isEmpty() || (cell.entry() != null && table.pivots().get(0).isSet());
+      Long value =
+          choice == 3 && !cell.column().isEmpty()
+              ? null
+              : (Long) (member ? 0L : random.nextInt(3) - (table.hasCounters() ? 1L : 0L));
+      int ttl =
+          choice < 8 || table.hasCounters() || cell.column().isEmpty()
+              ? 0
+              : 900 + 3600 * List.of(2, 5000).get(choice - 8);
+      what = "write " + cell + " = " + value + " ttl " + ttl;
+      node.write(cell, value, ttl);
+    }
+    deletedCounter |= table.hasCounters() && choice <= 3;
+    count++;
+    Map<Cell, Cell.Value> after = node.cells();
+    Stream.concat(before.keySet().stream(), after.keySet().stream())
+        .distinct()
+        .filter(each -> !Cell.Value.same(before.get(each), after.get(each)))
+        .forEach(each -> note(each, before, after.get(each)));
+    if (choice == 3) {
+      // A row can go with its last cell, but the application has not deleted the row.
+      changes.remove(Cell.row(key));
+    }
+    return what;
+  }
+
+  /** A write that takes a cell back to what ora2cass left cancels out, and nothing can show it. */
+  private void note(Cell cell, Map<Cell, Cell.Value> before, Cell.Value after) {
+    Change earlier = changes.remove(cell);
+    List<Cell.Value> first = originals.computeIfAbsent(cell, unused -> new ArrayList<>());
+    if (earlier == null) {
+      first.add(before.get(cell));
+    }
+    Cell.Value due = before.get(new Cell(cell.key(), "due", null));
+    long rowExpiry =
+        Math.min(
+            earlier == null ? Tuple.NEVER : earlier.rowExpiry,
+            due == null ? Tuple.NEVER : due.number());
+    if (first.stream().noneMatch(original -> Cell.Value.same(original, after))) {
+      changes.put(cell, new Change(after, rowExpiry, count));
+    }
+  }
+
+  /** Gives up the chosen ones among its first {@code upTo} writes. */
+  void forgive(int upTo, BiPredicate<Cell, Cell.Value> chosen) {
+    changes
+        .entrySet()
+        .removeIf(
+            change ->
+                change.getValue().number <= upTo
+                    && chosen.test(change.getKey(), change.getValue().after));
+  }
+
+  /** Its writes that no longer stand. Those that expiry has overtaken do not count. */
+  Set<Cell> undone(long now) {
+    Map<Cell, Cell.Value> cells = node.cells();
+    changes
+        .values()
+        .removeIf(
+            change ->
+                change.rowExpiry <= now
+                    || (change.after != null && change.after.expiresAt() <= now));
+    return changes.keySet().stream()
+        .filter(cell -> !Cell.Value.same(changes.get(cell).after, cells.get(cell)))
+        .collect(Collectors.toSet());
+  }
+}

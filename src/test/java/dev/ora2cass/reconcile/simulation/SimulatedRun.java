@@ -1,0 +1,317 @@
+package dev.ora2cass.reconcile.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ora2cass.config.Limits;
+import dev.ora2cass.history.Lease;
+import dev.ora2cass.history.RecordStore;
+import dev.ora2cass.model.Failure;
+import dev.ora2cass.model.Progress;
+import dev.ora2cass.model.Table;
+import dev.ora2cass.model.TableResult;
+import dev.ora2cass.model.Tuple;
+import dev.ora2cass.pipeline.Outcome;
+import dev.ora2cass.pipeline.Storage;
+import dev.ora2cass.pipeline.Task;
+import dev.ora2cass.pipeline.TaskContext;
+import dev.ora2cass.reconcile.ChosenPartitions;
+import dev.ora2cass.reconcile.Reconciler;
+import dev.ora2cass.reconcile.RunOptions;
+import dev.ora2cass.reconcile.TablePlan;
+import dev.ora2cass.reconcile.TableRun;
+import dev.ora2cass.source.Extract;
+import dev.ora2cass.source.Snapshot;
+import dev.ora2cass.source.Snapshots;
+import dev.ora2cass.source.SourceTable;
+import dev.ora2cass.target.TableWriter;
+import dev.ora2cass.target.TargetTable;
+import dev.ora2cass.target.WritePermit;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
+
+/** One run of the real reconciling code, on one thread. Something can happen before any request. */
+final class SimulatedRun implements TaskContext, Storage, Snapshots, Progress {
+  /** The process is gone, and nothing that it would still do happens. */
+  private static final class Killed extends Error {}
+
+  private final TablePlan plan;
+  private final RunOptions options;
+  private final Node node;
+  private final SourceModel source;
+  private final Random random;
+  private final Map<String, ByteArrayOutputStream> files = new HashMap<>();
+  private final Map<Integer, Runnable> events = new HashMap<>();
+  private SourceModel atSnapshot;
+  private Snapshot snapshot;
+  private Lease lease;
+
+  /** Counted from when the write time is fixed. */
+  private int requests = Integer.MIN_VALUE;
+
+  private boolean claimed;
+  private boolean forbidden;
+  private boolean dead;
+  private boolean running = true;
+  private boolean cutSource;
+
+  /** How many writes it has sent to the table. */
+  int writes;
+
+  SimulatedRun(
+      TablePlan plan,
+      RunOptions options,
+      Node node,
+      SourceModel source,
+      boolean oneSnapshot,
+      Random random) {
+    this.plan = plan;
+    this.options = options;
+    this.node = node;
+    this.source = source;
+    this.snapshot = oneSnapshot ? new Snapshot("taken") : Snapshot.NOW;
+    this.random = random;
+  }
+
+  void before(int request, Runnable event) {
+    events.put(request, event);
+  }
+
+  void kill() {
+    dead = true;
+    running = false;
+  }
+
+  /** Stops the whole process, its heartbeat too, while something else happens. */
+  void suspend(Runnable meanwhile) {
+    running = false;
+    meanwhile.run();
+    running = true;
+  }
+
+  /** The read of the source that is under way, or the next, has to be done again. */
+  void cutSource() {
+    cutSource = true;
+  }
+
+  /** Another run has taken its lease. */
+  void forbidWrites() {
+    forbidden = true;
+  }
+
+  boolean holdsLease() {
+    return claimed;
+  }
+
+  /** Null if it was killed. What fails before the first table is thrown. */
+  TableResult run(VirtualTime time, List<List<Long>> keys) {
+    try {
+      Reconciler reconciler =
+          new Reconciler(List.of(plan), options, this::target, records(), this, this);
+      requests = 0;
+      TableRun table = reconciler.tables().get(0);
+      try (ChosenPartitions chosen = table.choose(this)) {
+        keys.forEach(key -> chosen.add(Tuple.of(0, key.stream().map(Cell::bytes).toList())));
+      }
+      Lease.Holder holder =
+          new Lease.Holder(new UUID(random.nextLong(), System.identityHashCode(this)), "a test");
+      try (Lease opened =
+          options.writes() ? Lease.open(records(), time.of(() -> running), holder) : null) {
+        lease = opened;
+        if (opened != null) {
+          reconciler.claim(opened);
+          claimed = true;
+        }
+        reconciler.run(this::runTasks);
+        claimed = false;
+      }
+      return table.findings().result(plan, options, List.of(), this);
+    } catch (Killed e) {
+      return null;
+    }
+  }
+
+  private Optional<Failure> runTasks(
+      String name, long rows, List<Task> tasks, BiConsumer<Integer, Outcome> outcomes) {
+    try {
+      for (int i = 0; i < tasks.size(); i++) {
+        outcomes.accept(i, tasks.get(i).run(this));
+      }
+      return Optional.empty();
+    } catch (Failure e) {
+      return Optional.of(e);
+    }
+  }
+
+  private void request() {
+    Runnable event = events.remove(requests++);
+    if (event != null) {
+      event.run();
+    }
+    if (dead) {
+      throw new Killed();
+    }
+  }
+
+  /** Makes each call of an interface a request. */
+  private <T> T requests(Class<T> type, T real) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) -> {
+              request();
+              try {
+                Object result = method.invoke(real, arguments);
+                return result instanceof TableWriter writer ? outOfOrder(writer) : result;
+              } catch (InvocationTargetException e) {
+                throw e.getCause();
+              }
+            }));
+  }
+
+  /** Holds writes until the end, and then sends them one by one in any order, as a network may. */
+  private TableWriter outOfOrder(TableWriter real) {
+    List<Callable<Object>> held = new ArrayList<>();
+    return (TableWriter)
+        Proxy.newProxyInstance(
+            TableWriter.class.getClassLoader(),
+            new Class<?>[] {TableWriter.class},
+            (proxy, method, arguments) -> {
+              if (!method.getName().equals("finish")) {
+                return held.add(() -> method.invoke(real, arguments));
+              }
+              Collections.shuffle(held, random);
+              while (!held.isEmpty()) {
+                request();
+                try {
+                  held.remove(held.size() - 1).call();
+                } catch (InvocationTargetException e) {
+                  throw e.getCause();
+                }
+                real.finish();
+                assertThat(forbidden).as("a write after the lease was lost").isFalse();
+                writes++;
+              }
+              return null;
+            });
+  }
+
+  @Override
+  public TargetTable target(Table table) {
+    return requests(TargetTable.class, node.table());
+  }
+
+  @Override
+  public RecordStore records() {
+    return requests(RecordStore.class, node.records());
+  }
+
+  @Override
+  public SourceTable source(Extract extract) {
+    return new SourceTable() {
+      @Override
+      public <T> T at(Snapshot moment, Transaction<T> work) {
+        while (true) {
+          request();
+          SourceModel seen = moment.id() == null ? source.copy() : atSnapshot;
+          try {
+            return work.run(
+                (slice, rows) -> {
+                  seen.read(slice).forEach(rows);
+                  request();
+                  if (cutSource) {
+                    throw new SQLException("cut");
+                  }
+                });
+          } catch (SQLException e) {
+            cutSource = false;
+          }
+        }
+      }
+    };
+  }
+
+  /** The first call fixes it. */
+  @Override
+  public Snapshot snapshot() {
+    atSnapshot = atSnapshot == null ? source.copy() : atSnapshot;
+    return snapshot;
+  }
+
+  @Override
+  public boolean canStillRead(Snapshot old) {
+    return false;
+  }
+
+  @Override
+  public Limits limits() {
+    return options.limits();
+  }
+
+  @Override
+  public Storage work() {
+    return this;
+  }
+
+  @Override
+  public OutputStream create(String name) {
+    return files.computeIfAbsent(name, unused -> new ByteArrayOutputStream());
+  }
+
+  @Override
+  public InputStream open(String name) {
+    return new ByteArrayInputStream(files.get(name).toByteArray());
+  }
+
+  @Override
+  public WritePermit permit() {
+    return lease;
+  }
+
+  @Override
+  public boolean isRetry() {
+    return false;
+  }
+
+  @Override
+  public void tick() {}
+
+  @Override
+  public void keepPace() {}
+
+  @Override
+  public void pause(Duration time) {}
+
+  @Override
+  public boolean hasTooManyRejects(long ofThisTask) {
+    return false;
+  }
+
+  @Override
+  public void countRejects(long ofFinishedTask) {}
+
+  @Override
+  public Stage start(String name, long expectedRows, LongSupplier rowsDone) {
+    return () -> {};
+  }
+
+  @Override
+  public void say(String message) {}
+}

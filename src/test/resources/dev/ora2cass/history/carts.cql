@@ -1,0 +1,11 @@
+CREATE TABLE format_one.carts (id int PRIMARY KEY, v int, items map<int, int>);
+INSERT INTO format_one.ora2cass_runs (table_name, kind, write_time, slice, part, format, command, fill_time, table_id, loading, finished, whole, row_count, detail) VALUES ('carts', 'run', 1799067555729500, 0, 0, 1, 'migrate', 1799067555729500, a55ee180-083e-11f2-b209-0d46a41b041d, true, true, true, 5, '{"fingerprint":"d36a58ddf1f02e1a","snapshot":"dd3b6b32-4d21-4705-a32a-74e4619c41ae","bounds":[],"scans":4}') USING TIMESTAMP 1799067555729501;
+INSERT INTO format_one.ora2cass_runs (table_name, kind, write_time, slice, part, format, detail) VALUES ('carts', 'slice', 1799067555729500, 0, 0, 1, '{"counts":{"source_rows":5,"rejected":0,"expired":0,"missing":0,"changed":0,"conflicts":0,"extra":0,"newer":0,"written":0,"deleted":0,"remaining":0,"target_rows":0},"rows":5,"digests":[],"rejectedKeys":[],"keysIncomplete":false,"sample":["AAAAAQADf/////////8BAAAAAAQAAAABAAAABAAAAAEAAAAEAAAACw==","AAAAAQADf/////////8BAAAAAAQAAAABAAAABAAAAAIAAAAEAAAADA==","AAAAAQADf/////////8BAAAAAAQAAAACAAAABAAAAAEAAAAEAAAAFQ==","AAAAAQADf/////////8BAAAAAAQAAAADAAAABAAAAAEAAAAEAAAAHw==","AAAAAQADf/////////8BAAAAAAQAAAADAAAABAAAAAMAAAAEAAAAIQ=="],"sizes":{"rows":{"1":1,"2":2},"bytes":{"16":1,"24":2},"mostRows":[{"key":"id=1","rows":2,"bytes":24},{"key":"id=3","rows":2,"bytes":24},{"key":"id=2","rows":1,"bytes":16}],"mostBytes":[{"key":"id=1","rows":2,"bytes":24},{"key":"id=3","rows":2,"bytes":24},{"key":"id=2","rows":1,"bytes":16}],"mostEntries":2},"parts":0}') USING TIMESTAMP 1799067555908000 AND TTL 2591997;
+INSERT INTO format_one.carts (id, v) VALUES (1, 10) USING TIMESTAMP 1799067555729500;
+INSERT INTO format_one.carts (id, v) VALUES (2, 20) USING TIMESTAMP 1799067555729500;
+INSERT INTO format_one.carts (id, v) VALUES (3, 30) USING TIMESTAMP 1799067555729500;
+UPDATE format_one.carts USING TIMESTAMP 1799067555729500 SET items = items + {1: 11} WHERE id = 1;
+UPDATE format_one.carts USING TIMESTAMP 1799067555729500 SET items = items + {2: 12} WHERE id = 1;
+UPDATE format_one.carts USING TIMESTAMP 1799067555729500 SET items = items + {1: 21} WHERE id = 2;
+UPDATE format_one.carts USING TIMESTAMP 1799067555729500 SET items = items + {1: 31} WHERE id = 3;
+UPDATE format_one.carts USING TIMESTAMP 1799067555729500 SET items = items + {3: 33} WHERE id = 3;

@@ -1,0 +1,10 @@
+CREATE TABLE format_one.halted (id int PRIMARY KEY, v int);
+INSERT INTO format_one.ora2cass_runs (table_name, kind, write_time, slice, part, format, command, fill_time, table_id, loading, finished, whole, row_count, detail) VALUES ('halted', 'run', 1799067557770500, 0, 0, 1, 'migrate', 1799067557770500, a6965010-083e-11f2-b209-0d46a41b041d, true, false, false, 0, '{"fingerprint":"6fff5893dd8652af","snapshot":"5f35d84d-397f-404e-9a9f-0b68ade2bc50","bounds":[],"scans":4}') USING TIMESTAMP 1799067557770500;
+INSERT INTO format_one.halted (id, v) VALUES (5, 50) USING TIMESTAMP 1799067557770500;
+INSERT INTO format_one.halted (id, v) VALUES (1, 10) USING TIMESTAMP 1799067557770500;
+INSERT INTO format_one.halted (id, v) VALUES (8, 80) USING TIMESTAMP 1799067557770500;
+INSERT INTO format_one.halted (id, v) VALUES (2, 20) USING TIMESTAMP 1799067557770500;
+INSERT INTO format_one.halted (id, v) VALUES (4, 40) USING TIMESTAMP 1799067557770500;
+INSERT INTO format_one.halted (id, v) VALUES (7, 70) USING TIMESTAMP 1799067557770500;
+INSERT INTO format_one.halted (id, v) VALUES (6, 60) USING TIMESTAMP 1799067557770500;
+INSERT INTO format_one.halted (id, v) VALUES (3, 30) USING TIMESTAMP 1799067557770500;

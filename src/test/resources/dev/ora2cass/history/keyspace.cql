@@ -1,0 +1,2 @@
+CREATE KEYSPACE format_one WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': '1'} AND durable_writes = true;
+CREATE TABLE format_one.ora2cass_runs (table_name text, kind text, write_time bigint, slice int, part int, command text, data blob, detail text, fill_time bigint, finished boolean, format int, loading boolean, row_count bigint, table_id uuid, whole boolean, PRIMARY KEY ((table_name, kind), write_time, slice, part));
