@@ -37,7 +37,7 @@ public final class Background {
           return true;
         };
     if (items.size() == 1) {
-      drain.get();
+      items.forEach(work);
       return;
     }
     await(

@@ -61,11 +61,11 @@ final class PartitionDiff {
   /** Those whose lookup does not give the keys of the first reading go to {@code unfound}. */
   void byLookup(List<Suspect> chunk, Consumer<Suspect> unfound) {
     List<Suspect> left = new ArrayList<>(chunk);
-    for (List<Suspect> wrong;
-        !(wrong = compare(left, context.source(plan.extract()), true)).isEmpty();
-        left.removeAll(wrong)) {
+    List<Suspect> wrong;
+    do {
+      wrong = compare(left, context.source(plan.extract()), true);
       wrong.forEach(unfound);
-    }
+    } while (left.removeAll(wrong));
   }
 
   void fromCopy(List<Suspect> chunk, SliceCopy source) {

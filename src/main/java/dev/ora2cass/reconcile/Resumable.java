@@ -7,8 +7,8 @@ import dev.ora2cass.model.Progress;
 import dev.ora2cass.source.Snapshot;
 import dev.ora2cass.source.Snapshots;
 import dev.ora2cass.target.TargetTable;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +18,7 @@ record Resumable(TablePlan plan, TargetTable target, TableHistory history) {
   /** The tables whose finished slices can be skipped. All of them are at one snapshot. */
   static Map<Resumable, Resumption> choose(
       List<Resumable> tables, RunOptions options, Snapshots source, long now, Progress progress) {
-    Map<Resumable, Resumption> last = new IdentityHashMap<>();
+    Map<Resumable, Resumption> last = new HashMap<>();
     Set<Long> interrupted = new HashSet<>();
     for (Resumable table : tables) {
       table
