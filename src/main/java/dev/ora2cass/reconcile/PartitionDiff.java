@@ -23,9 +23,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads suspect partitions from both sides, and compares them value by value. */
 final class PartitionDiff {
@@ -39,12 +39,59 @@ final class PartitionDiff {
   private final TupleHasher hasher;
   private final Recheck recheck;
 
-  /** One attempt's reading of the source. {@code keySums} has one for each suspect with rows. */
-  private record Reading(
-      Outcome outcome,
-      Map<Suspect, Integer> keySums,
-      RejectedKeys rejected,
-      Map<List<ByteBuffer>, Suspect> rowsToRead) {}
+  /** One attempt's reading of the source. */
+  private final class Reading {
+    final Outcome outcome = new Outcome();
+    final RejectedKeys rejected = new RejectedKeys(layout);
+    final Map<List<ByteBuffer>, Suspect> rowsToRead = new LinkedHashMap<>();
+
+    /** The sum of the keys' hashes, for each suspect that has rows. */
+    final Map<Suspect, int[]> keySums = new HashMap<>();
+
+    private final Map<Tuple, Suspect> suspects = new TreeMap<>(layout.logical()::comparePartitions);
+    private @Nullable Suspect last;
+    private int[] keySum = {0};
+
+    Reading read(List<Suspect> chunk, Reshaper.Rows rows, Sorter<Tuple> source)
+        throws SQLException {
+      source.clear();
+      chunk.forEach(suspect -> suspects.put(suspect.key, suspect));
+      Consumer<Tuple> take = tuple -> take(tuple, requireNonNull(last), source);
+      try (Parts parts = new Parts(context.work(), outcome)) {
+        Reshaper.read(
+            plan,
+            task.comparison().began(),
+            context,
+            outcome,
+            rows,
+            logical -> {
+              if (last == null || !layout.logical().samePartition(last.key, logical)) {
+                last = requireNonNull(suspects.get(logical));
+                keySum = keySums.computeIfAbsent(last, unused -> new int[1]);
+              }
+              layout.spread(logical, take);
+            },
+            (row, reject) -> {
+              rejected.add(row);
+              if (task.named()) {
+                parts.add(Outcome.REJECTS, reject.toBytes());
+              }
+            });
+      }
+      return this;
+    }
+
+    private void take(Tuple tuple, Suspect suspect, Sorter<Tuple> source) {
+      long rowKey = hasher.rowKey(tuple);
+      keySum[0] += table.isVacant(tuple) ? 0 : (int) hasher.key(tuple, rowKey);
+      if (suspect.covers(rowKey)) {
+        source.add(tuple);
+        if (layout.regroups() || !suspect.readsWhole()) {
+          rowsToRead.put(table.rowKeyOf(tuple), suspect);
+        }
+      }
+    }
+  }
 
   PartitionDiff(DiffShard task, TaskContext context, Outcome outcome, DifferenceList list) {
     this.task = task;
@@ -86,67 +133,24 @@ final class PartitionDiff {
           chunk.stream().filter(Suspect::mayBeInSource).map(suspect -> suspect.key).toList();
       Reading reading =
           keys.isEmpty()
-              ? newReading()
+              ? new Reading()
               : from.at(
                   context.snapshot(),
-                  reader -> read(chunk, out -> reader.read(new Slice.Keys(keys), out), source));
+                  reader ->
+                      new Reading()
+                          .read(chunk, out -> reader.read(new Slice.Keys(keys), out), source));
       List<Suspect> wrong =
           chunk.stream().filter(suspect -> !isAsFirstRead(suspect, reading, lookedUp)).toList();
       if (wrong.isEmpty()) {
         if (task.named()) {
-          outcome.add(reading.outcome());
+          outcome.add(reading.outcome);
         }
-        readTarget(chunk, reading.rowsToRead(), stored);
+        readTarget(chunk, reading.rowsToRead, stored);
         recheck.setLookedUp(lookedUp);
-        merge(source.sorted(), stored.sorted(), reading.rejected());
+        merge(source.sorted(), stored.sorted(), reading.rejected);
         recheck.flush();
       }
       return wrong;
-    }
-  }
-
-  private Reading newReading() {
-    return new Reading(
-        new Outcome(), new HashMap<>(), new RejectedKeys(layout), new LinkedHashMap<>());
-  }
-
-  private Reading read(List<Suspect> chunk, Reshaper.Rows rows, Sorter<Tuple> source)
-      throws SQLException {
-    source.clear();
-    Reading reading = newReading();
-    Map<Tuple, Suspect> suspects = new TreeMap<>(layout.logical()::comparePartitions);
-    chunk.forEach(suspect -> suspects.put(suspect.key, suspect));
-    try (Parts parts = new Parts(context.work(), reading.outcome())) {
-      Reshaper.read(
-          plan,
-          task.comparison().began(),
-          context,
-          reading.outcome(),
-          rows,
-          logical -> {
-            Suspect suspect = requireNonNull(suspects.get(logical));
-            layout.spread(logical, tuple -> take(tuple, suspect, reading, source));
-          },
-          (row, reject) -> {
-            reading.rejected().add(row);
-            if (task.named()) {
-              parts.add(Outcome.REJECTS, reject.toBytes());
-            }
-          });
-    }
-    return reading;
-  }
-
-  private void take(Tuple tuple, Suspect suspect, Reading reading, Sorter<Tuple> source) {
-    long rowKey = hasher.rowKey(tuple);
-    reading
-        .keySums()
-        .merge(suspect, table.isVacant(tuple) ? 0 : (int) hasher.key(tuple, rowKey), Integer::sum);
-    if (suspect.covers(rowKey)) {
-      source.add(tuple);
-      if (layout.regroups() || !suspect.readsWhole()) {
-        reading.rowsToRead().put(table.rowKeyOf(tuple), suspect);
-      }
     }
   }
 
@@ -155,9 +159,9 @@ final class PartitionDiff {
    * lookup does not find at all may only be hidden from it.
    */
   private boolean isAsFirstRead(Suspect suspect, Reading reading, boolean lookedUp) {
-    Integer found = reading.keySums().get(suspect);
+    int[] found = reading.keySums.get(suspect);
     if (context.snapshot().id() != null) {
-      return suspect.isNamed() || Objects.requireNonNullElse(found, 0) == suspect.keySum();
+      return suspect.isNamed() || (found == null ? 0 : found[0]) == suspect.keySum();
     }
     return found != null
         || !suspect.has(Fingerprint.Origin.SOURCE)

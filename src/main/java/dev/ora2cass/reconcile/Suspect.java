@@ -3,10 +3,10 @@ package dev.ora2cass.reconcile;
 import dev.ora2cass.model.Cursor;
 import dev.ora2cass.model.Tuple;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,8 +19,8 @@ final class Suspect {
 
   private final Set<Fingerprint.Origin> origins = EnumSet.noneOf(Fingerprint.Origin.class);
 
-  /** The key hashes of the Cassandra rows that differ, or null if any may. */
-  private @Nullable Set<Long> rows;
+  /** The sorted key hashes of the Cassandra rows that differ, or null if any may. */
+  private long @Nullable [] rows;
 
   private boolean readsWhole = true;
 
@@ -62,7 +62,7 @@ final class Suspect {
       unmatched.remove(target[i], target[i + 1]);
     }
     readsWhole |= unmatched.size() > 2 + target.length / 16;
-    rows = new HashSet<>(unmatched.keySet());
+    rows = unmatched.keySet().stream().mapToLong(Long::longValue).sorted().toArray();
   }
 
   boolean has(Fingerprint.Origin origin) {
@@ -83,7 +83,7 @@ final class Suspect {
   }
 
   boolean covers(long rowKey) {
-    return rows == null || rows.contains(rowKey);
+    return rows == null || Arrays.binarySearch(rows, rowKey) >= 0;
   }
 
   boolean readsWhole() {

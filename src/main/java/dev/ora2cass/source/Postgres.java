@@ -1,5 +1,6 @@
 package dev.ora2cass.source;
 
+import dev.ora2cass.model.Failure;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -112,8 +113,21 @@ final class Postgres implements Dialect {
   @Override
   public void begin(Connection connection, @Nullable String snapshot) throws SQLException {
     Jdbc.execute(connection, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
-    if (snapshot != null) {
-      Jdbc.execute(connection, "SET TRANSACTION SNAPSHOT '" + snapshot.replace("'", "''") + "'");
+    try {
+      if (snapshot != null) {
+        Jdbc.execute(connection, "SET TRANSACTION SNAPSHOT '" + snapshot.replace("'", "''") + "'");
+      }
+    } catch (SQLException e) {
+      if (isTransient(e)) {
+        throw e;
+      }
+      throw new Failure(
+          Failure.Kind.UNREACHABLE,
+          "Cannot read the source: "
+              + e.getMessage()
+              + "\n"
+              + "The connection that held the run's snapshot was lost. Run again, or set 'snapshot:"
+              + " slice'.");
     }
   }
 
@@ -180,16 +194,9 @@ final class Postgres implements Dialect {
     return Dialect.super.isTransient(e) || String.valueOf(e.getSQLState()).matches("57P0.|53300");
   }
 
+  /** The driver gives this the code of any lost connection, so only its text tells them apart. */
   @Override
   public boolean isFetchTooLarge(SQLException e) {
     return String.valueOf(e.getMessage()).contains("maxResultBuffer");
-  }
-
-  @Override
-  public String advice(SQLException e) {
-    return String.valueOf(e.getMessage()).contains("snapshot")
-        ? "The connection that held the run's snapshot was lost. Run again, or set 'snapshot:"
-            + " slice'."
-        : "";
   }
 }

@@ -72,8 +72,11 @@ public final class SliceReader {
   private Consumer<Tuple> only(Slice.Keys keys, Consumer<Tuple> rows) {
     Set<Tuple> wanted = new TreeSet<>(table::comparePartitions);
     wanted.addAll(keys.keys());
+    // The rows of a partition come together, so most are settled by the one before.
+    @Nullable Tuple[] last = {null};
     return row -> {
-      if (wanted.contains(row)) {
+      if ((last[0] != null && table.samePartition(last[0], row)) || wanted.contains(row)) {
+        last[0] = row;
         rows.accept(row);
       }
     };
