@@ -77,4 +77,25 @@ class LeaseTest {
     assertThat(Duration.between(killed, Instant.now()))
         .isBetween(Duration.ofSeconds(4), Duration.ofSeconds(45));
   }
+
+  @Test
+  void aRunThatCannotRenewItsLeaseStopsWriting() {
+    Database many =
+        Database.h2().execute("CREATE TABLE t AS SELECT x id FROM SYSTEM_RANGE(1, 6000) r(x)");
+    Migration slow =
+        new Migration(many, "{table: t, from: t, partition-key: [id]}")
+            .set("limits", "rows-per-second", "100");
+    try (CqlProxy proxy = new CqlProxy(slow)) {
+      proxy.decide(
+          request ->
+              request.has("UPDATE") && request.has("IF EXISTS")
+                  ? CqlProxy.Fate.REFUSE
+                  : CqlProxy.Fate.PASS);
+
+      assertThat(slow.migrate().exits(3).out()).contains("Cannot write to", "ora2cass_runs");
+    }
+    assertThat(slow.cql("SELECT id FROM ks.t"))
+        .as("at most seven seconds' rows")
+        .hasSizeBetween(1, 720);
+  }
 }
