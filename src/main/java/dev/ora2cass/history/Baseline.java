@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param source the address, user and schema that the rows came from
  * @param writeTime the latest that its cells have, in epoch microseconds
  * @param digest null if other writers' values are known to be mixed in
- * @param unsettled the digest's buckets that a run has begun to write to, and not finished
+ * @param dirty the digest's buckets that a run has begun to write to, and not finished
  * @param resumption how to go on with the load that made it, if no run has written since
  */
 public record Baseline(
@@ -21,10 +21,10 @@ public record Baseline(
     String source,
     long writeTime,
     @Nullable Digest digest,
-    Set<Integer> unsettled,
+    Set<Integer> dirty,
     @Nullable Resumption resumption) {
 
-  /** For a table all of which is being written: its one bucket is unsettled. */
+  /** For a table all of which is being written: its one bucket is dirty. */
   public static Baseline unfinished(
       UUID tableId, String source, long writeTime, @Nullable Resumption resumption) {
     return new Baseline(
@@ -41,7 +41,7 @@ public record Baseline(
     if (digest == null) {
       return Custody.SHARED;
     }
-    if (unsettled.isEmpty()) {
+    if (dirty.isEmpty()) {
       return Custody.EXCLUSIVE;
     }
     return now - writeTime < grace ? Custody.UNFINISHED : Custody.ABANDONED;
@@ -52,7 +52,7 @@ public record Baseline(
    */
   public boolean matches(Digest scanned, long now) {
     Digest left = requireNonNull(digest);
-    return unsettled.isEmpty()
+    return dirty.isEmpty()
         ? left.matches(scanned, now)
         : matches(scanned, IntStream.range(0, left.buckets().length));
   }
@@ -60,6 +60,6 @@ public record Baseline(
   /** Whether a scan of some buckets bears it out. */
   public boolean matches(Digest scanned, IntStream buckets) {
     return requireNonNull(digest)
-        .matches(scanned, buckets.filter(bucket -> !unsettled.contains(bucket)));
+        .matches(scanned, buckets.filter(bucket -> !dirty.contains(bucket)));
   }
 }

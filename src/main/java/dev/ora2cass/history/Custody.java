@@ -26,6 +26,6 @@ public enum Custody {
 
   /** Whether any missing or changed row could be another writer's doing. */
   public boolean isShared() {
-    return compareTo(SHARED) >= 0;
+    return this == SHARED || this == UNRECORDED || this == OTHER_SOURCE || this == ABANDONED;
   }
 }

@@ -74,7 +74,7 @@ public final class Lease implements WritePermit, AutoCloseable {
     this.validUntil = clock.nanos();
   }
 
-  /** Starts a run's heartbeat. It holds no table until {@link TableHistory#claim}. */
+  /** Starts a run's heartbeat. It holds no table until {@link TableHistory#acquire}. */
   public static Lease open(RecordStore store, LeaseClock clock, Holder holder) {
     Lease lease = new Lease(store, clock, holder);
     long began = clock.nanos();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What a load or a verify records so that another process can go on with it.
  *
  * @param run its write time, which names its checkpoints
- * @param fingerprint of everything that decides what a slice stores
+ * @param signature of everything that decides what a slice stores
  * @param snapshot null under {@code snapshot: slice}
  * @param bounds the values between the slices
  * @param scans how many token ranges the target is read in
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Resumption(
     long run,
     UUID tableId,
-    String fingerprint,
+    String signature,
     @Nullable String snapshot,
     List<String> bounds,
     int scans,

@@ -20,7 +20,7 @@ public final class TableHistory {
   /**
    * The record as it is stored.
    *
-   * @param holder the last run to claim the table, which holds it while its heartbeat lasts
+   * @param holder the last run to acquire the table, which holds it while its heartbeat lasts
    * @param sealed when {@code cutover} sealed it, or null
    * @param lastWrite the latest write time that any run has used
    * @param rows how many rows the source last gave for the whole table
@@ -33,7 +33,7 @@ public final class TableHistory {
       @Nullable Baseline baseline) {}
 
   /**
-   * An interrupted verify, which stands only while {@code after} is the last run to claim the
+   * An interrupted verify, which stands only while {@code after} is the last run to acquire the
    * table.
    */
   record Verify(Lease.@Nullable Holder after, @Nullable Resumption resumption) {}
@@ -125,7 +125,7 @@ public final class TableHistory {
   }
 
   public boolean isUnfinished() {
-    return stored.baseline != null && !stored.baseline.unsettled().isEmpty();
+    return stored.baseline != null && !stored.baseline.dirty().isEmpty();
   }
 
   /** Records a verify as begun or, given null, as finished. Returns false if the user may not. */
@@ -145,7 +145,7 @@ public final class TableHistory {
   }
 
   /** Makes the lease cover this table, once any earlier holder has ended. */
-  public void claim(Lease lease, Progress progress) {
+  public void acquire(Lease lease, Progress progress) {
     if (stored.holder == null) {
       store.put(FormatOne.key(table), "", Duration.ZERO);
     } else {
@@ -154,25 +154,13 @@ public final class TableHistory {
     save(new Stored(lease.holder(), stored.sealed, stored.lastWrite, stored.rows, stored.baseline));
   }
 
-  /** Records a write time before it is used. A null baseline leaves the present one. */
-  public void recordWrite(long writeTime, @Nullable Baseline baseline) {
+  /** A write time must be recorded before it is used. A null baseline leaves the present one. */
+  public void record(long writeTime, long rows, @Nullable Baseline baseline) {
     save(
         new Stored(
             stored.holder,
             stored.sealed,
             Math.max(writeTime, stored.lastWrite),
-            stored.rows,
-            baseline == null ? stored.baseline : baseline));
-  }
-
-  /** A null baseline leaves the present one. */
-  public void recordEnd(long rows, @Nullable Baseline baseline) {
-    long lastWrite = Math.max(stored.lastWrite, baseline == null ? 0 : baseline.writeTime());
-    save(
-        new Stored(
-            stored.holder,
-            stored.sealed,
-            lastWrite,
             rows,
             baseline == null ? stored.baseline : baseline));
   }

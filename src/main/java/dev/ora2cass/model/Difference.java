@@ -73,8 +73,8 @@ public record Difference(@Nullable Tuple source, @Nullable Tuple target, Standin
         source == null ? null : source.asLeaf(), target == null ? null : target.asLeaf(), standing);
   }
 
-  public long bytes() {
-    return (source == null ? 0L : source.bytes()) + (target == null ? 0 : target.bytes());
+  public long heapBytes() {
+    return (source == null ? 0 : source.heapBytes()) + (target == null ? 0 : target.heapBytes());
   }
 
   public byte[] toBytes() {

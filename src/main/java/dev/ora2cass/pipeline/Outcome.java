@@ -43,6 +43,11 @@ public final class Outcome implements Serializable {
     NEWER_VALUE,
     /** Another writer has been at work, though perhaps in no missing or changed row. */
     OTHER_WRITER,
+    /**
+     * Some differences were not read afresh, since the source would have scanned its table for
+     * them.
+     */
+    NOT_READ_AFRESH,
     /** A task's result came from a checkpoint, which has no fingerprints. */
     RESTORED
   }
@@ -124,7 +129,7 @@ public final class Outcome implements Serializable {
     }
   }
 
-  /** When the first of the rows and values that the target lacks would expire. */
+  /** The first expiry among the differences that only the baseline can vouch for. */
   public long firstAbsentExpiry() {
     return firstAbsentExpiry;
   }

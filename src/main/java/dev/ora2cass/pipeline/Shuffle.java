@@ -18,8 +18,8 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes frames from the tasks of one stage to the shards of the next. Each task writes one file,
- * in blocks that are marked with their shard, and a reader skips the blocks of the others.
+ * Passes frames from the tasks of one stage to the shards of the next. Each task writes one file, a
+ * megabyte at a time: a list of shards and sizes, then a block for each. A reader skips to its own.
  */
 public final class Shuffle implements AutoCloseable {
   private static final int MOST_HELD = 1 << 20;
@@ -39,7 +39,7 @@ public final class Shuffle implements AutoCloseable {
 
   public void add(int shard, byte[] frame) {
     held.computeIfAbsent(shard, unused -> new ArrayList<>()).add(frame);
-    heldBytes += frame.length;
+    heldBytes += Integer.BYTES + frame.length;
     if (heldBytes > MOST_HELD) {
       flush(false);
     }
@@ -59,13 +59,17 @@ public final class Shuffle implements AutoCloseable {
       out = new DataOutputStream(work.create(files.get(files.size() - 1)));
     }
     try {
-      for (Map.Entry<Integer, List<byte[]>> shard : held.entrySet()) {
-        int size = shard.getValue().stream().mapToInt(frame -> Integer.BYTES + frame.length).sum();
-        ByteBuffer block =
-            ByteBuffer.allocate(2 * Integer.BYTES + size).putInt(shard.getKey()).putInt(size);
-        shard.getValue().forEach(frame -> block.putInt(frame.length).put(frame));
-        out.write(block.array());
-      }
+      ByteBuffer list =
+          ByteBuffer.allocate(Integer.BYTES * (1 + 2 * held.size())).putInt(held.size());
+      ByteBuffer blocks = ByteBuffer.allocate(heldBytes);
+      held.forEach(
+          (shard, frames) -> {
+            int start = blocks.position();
+            frames.forEach(frame -> blocks.putInt(frame.length).put(frame));
+            list.putInt(shard).putInt(blocks.position() - start);
+          });
+      out.write(list.array());
+      out.write(blocks.array());
       held.clear();
       heldBytes = 0;
       if (last) {
@@ -82,21 +86,32 @@ public final class Shuffle implements AutoCloseable {
       Storage work, List<String> files, IntPredicate shards, Consumer<ByteBuffer> out) {
     for (String file : files) {
       try (DataInputStream in = new DataInputStream(work.open(file))) {
-        for (int shard = in.readInt(); shard != END; shard = in.readInt()) {
-          int size = in.readInt();
-          if (!shards.test(shard)) {
-            in.skipNBytes(size);
-            continue;
+        for (int count = in.readInt(); count != END; count = in.readInt()) {
+          long skipped = 0;
+          for (ByteBuffer list = read(in, 2 * Integer.BYTES * count); list.hasRemaining(); ) {
+            boolean wanted = shards.test(list.getInt());
+            int size = list.getInt();
+            if (!wanted) {
+              skipped += size;
+              continue;
+            }
+            in.skipNBytes(skipped);
+            skipped = 0;
+            for (ByteBuffer block = read(in, size); block.hasRemaining(); ) {
+              out.accept(requireNonNull(Packed.next(block)));
+            }
           }
-          ByteBuffer block = ByteBuffer.allocate(size);
-          in.readFully(block.array());
-          while (block.hasRemaining()) {
-            out.accept(requireNonNull(Packed.next(block)));
-          }
+          in.skipNBytes(skipped);
         }
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
+  }
+
+  private static ByteBuffer read(DataInputStream in, int size) throws IOException {
+    ByteBuffer bytes = ByteBuffer.allocate(size);
+    in.readFully(bytes.array());
+    return bytes;
   }
 }

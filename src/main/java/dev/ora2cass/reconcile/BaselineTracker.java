@@ -62,6 +62,10 @@ final class BaselineTracker {
     return claim;
   }
 
+  boolean hasWritten() {
+    return lastWrite > 0;
+  }
+
   /** A later value is newer than this run. */
   long snapshotTime() {
     return Math.max(time, lastWrite);
@@ -70,6 +74,11 @@ final class BaselineTracker {
   /** A later value is another writer's. */
   long lastOwnWrite() {
     return Math.max(claim.writeTime(), lastWrite);
+  }
+
+  /** The end of the second in which the baseline's digest was taken. */
+  long lastScan() {
+    return digest().map(old -> (old.scheme().origin() + 1) * 1_000_000).orElse(0L);
   }
 
   private Optional<Digest> digest() {
@@ -108,8 +117,8 @@ final class BaselineTracker {
                 .columns()
                 .containsAll(digest().orElseThrow().columns());
     BitSet buckets = (BitSet) differing.clone();
-    baseline.unsettled().forEach(buckets::clear);
-    return alone || !baseline.unsettled().isEmpty() ? buckets : null;
+    baseline.dirty().forEach(buckets::clear);
+    return alone || !baseline.dirty().isEmpty() ? buckets : null;
   }
 
   /**
@@ -164,21 +173,22 @@ final class BaselineTracker {
     if (survey == null || survey.coversTable(options.overwrite())) {
       next = Baseline.unfinished(table.id(), plan.source(), lastWrite, load);
     } else if (old != null && (finishes || claim.custody() == Custody.EXCLUSIVE)) {
-      Set<Integer> unsettled = new HashSet<>(old.unsettled());
+      Set<Integer> dirty = new HashSet<>(old.dirty());
       if (survey.audited() != null && !survey.custody().isShared()) {
-        survey.audited().stream().forEach(unsettled::add);
+        survey.audited().stream().forEach(dirty::add);
       }
-      next = baseline(lastWrite, old.digest(), unsettled, null);
+      next = baseline(lastWrite, old.digest(), dirty, null);
     } else if (claim.custody() == Custody.UNRECORDED) {
       // If the application empties it, it must not pass for a table that was never written to.
       next = baseline(lastWrite, null, Set.of(), null);
     }
-    history.recordWrite(lastWrite, next);
+    history.record(lastWrite, history.rows(), next);
     return first;
   }
 
   void endLoad(Outcome loaded, Resumption resumption) {
-    history.recordEnd(
+    history.record(
+        lastWrite,
         loaded.rows(),
         baseline(lastWrite, loaded.digest(Outcome.Side.SOURCE), Set.of(), resumption));
   }
@@ -190,8 +200,14 @@ final class BaselineTracker {
     boolean none = survey.custody() == Custody.UNRECORDED || survey.custody() == Custody.ABANDONED;
     boolean equal = survey.source() != null && found.counts().get(Count.REMAINING) == 0;
     boolean takesOver = options.overwrite() || (none && equal);
+    // Under a rejected key, nothing shows whether another writer has been at work.
+    boolean blind =
+        (none || survey.custody() == Custody.UNFINISHED)
+            && !options.overwrite()
+            && survey.source() != null
+            && survey.source().counts().get(Count.REJECTED) > 0;
     Baseline next = null;
-    if (survey.coversTable(takesOver)) {
+    if (survey.coversTable(takesOver) && !blind) {
       boolean others =
           found.signs().contains(Outcome.Sign.OTHER_WRITER)
               || found.counts().get(Count.CONFLICTS) > 0;
@@ -206,7 +222,10 @@ final class BaselineTracker {
     } else if (applied != null && claim.custody() == Custody.EXCLUSIVE) {
       next = baseline(lastWrite, moved(digest().orElseThrow(), applied), Set.of(), null);
     }
-    history.recordEnd(survey.source() == null ? history.rows() : survey.source().rows(), next);
+    history.record(
+        next == null ? lastWrite : next.writeTime(),
+        survey.source() == null ? history.rows() : survey.source().rows(),
+        next);
   }
 
   private static Digest moved(Digest digest, @Nullable Outcome applied) {
@@ -220,8 +239,8 @@ final class BaselineTracker {
   private Baseline baseline(
       long writeTime,
       @Nullable Digest digest,
-      Set<Integer> unsettled,
+      Set<Integer> dirty,
       @Nullable Resumption resumption) {
-    return new Baseline(table.id(), plan.source(), writeTime, digest, unsettled, resumption);
+    return new Baseline(table.id(), plan.source(), writeTime, digest, dirty, resumption);
   }
 }

@@ -2,6 +2,7 @@ package dev.ora2cass.reconcile;
 
 import dev.ora2cass.history.Custody;
 import dev.ora2cass.layout.Expiry;
+import dev.ora2cass.model.Count;
 import dev.ora2cass.model.Difference;
 import dev.ora2cass.model.Table;
 import dev.ora2cass.model.Tuple;
@@ -21,8 +22,10 @@ import org.jspecify.annotations.Nullable;
  *     milliseconds
  * @param snapshotTime a later value is newer than the run
  * @param lastWrite a later value is another writer's
+ * @param lastScan when a run last held the whole table against the source
  */
-record Comparison(Table table, long began, long snapshotTime, long lastWrite, Custody custody)
+record Comparison(
+    Table table, long began, long snapshotTime, long lastWrite, long lastScan, Custody custody)
     implements Serializable {
 
   boolean needsClock() {
@@ -90,6 +93,16 @@ record Comparison(Table table, long began, long snapshotTime, long lastWrite, Cu
     return target.lastWriteTime() > snapshotTime;
   }
 
+  /** Whether only the baseline can tell whose doing a difference is, since write times cannot. */
+  boolean restsOnBaseline(Difference difference) {
+    Tuple target = difference.target();
+    return difference.kind() != Count.NEWER
+        && (difference.isAbsence()
+            || (difference.source() != null
+                && target != null
+                && target.lastWriteTime() > lastScan));
+  }
+
   /** What a stored tuple shows of other writers, beyond any difference from the source's. */
   Optional<Outcome.Sign> signOf(@Nullable Tuple source, Tuple target) {
     if (isNewer(target)) {
@@ -100,7 +113,9 @@ record Comparison(Table table, long began, long snapshotTime, long lastWrite, Cu
     boolean other =
         source == null
             ? target.lastWriteTime() > lastWrite
-                || (custody == Custody.UNFINISHED && table.hasCounters() && !table.isVacant(target))
+                || (target.isLeaf()
+                    && !table.isVacant(target)
+                    && written(target.lastWriteTime()) == Difference.Standing.CONFLICT)
             : custody == Custody.FORMAT_ONE && target.isLeaf() && !source.isLeaf();
     return other ? Optional.of(Outcome.Sign.OTHER_WRITER) : Optional.empty();
   }

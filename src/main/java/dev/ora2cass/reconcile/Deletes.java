@@ -87,7 +87,7 @@ final class Deletes {
     do {
       Tuple tuple = extras.next();
       keys.add(hasher.key(tuple));
-      if (first.size() < plan.few()) {
+      if (first.size() < plan.many()) {
         first.add(
             Tuple.fromBytes(
                 new Tuple(tuple.relation(), tuple.pick(table.relationOf(tuple).keySize(), 0, 0))
@@ -165,7 +165,10 @@ final class Deletes {
       runFirst = null;
     }
 
-    /** Many entries go by emptying their collection and putting the others back. */
+    /**
+     * Many entries go by writing the others again, and emptying the collection of all that is
+     * older.
+     */
     private void thin(Tuple row, List<Tuple> collection) {
       Map<Boolean, List<Tuple>> byExtra =
           collection.stream().collect(Collectors.partitioningBy(this::isExtra));
@@ -175,8 +178,10 @@ final class Deletes {
         writer.update(row, new BitSet());
       }
       if (doomed.size() > 10L * plan.few()) {
-        writer.delete(new TableWriter.Span.Entries(doomed.get(0)));
+        // The others are safe before the collection is emptied, so a stop in between loses none.
         requireNonNull(byExtra.get(false)).forEach(writer::insert);
+        writer.finish();
+        writer.delete(new TableWriter.Span.Entries(doomed.get(0)));
       } else {
         doomed.forEach(writer::delete);
       }

@@ -43,16 +43,16 @@ record DiffShard(
   @Override
   public Outcome run(TaskContext context) {
     Outcome outcome = new Outcome();
-    try (DifferenceList list = new DifferenceList(plan, context.work(), outcome, scheme, streams);
+    try (DifferenceList list = new DifferenceList(this, context.work(), outcome);
         Sorter<Fingerprint> unequal = sorter();
         Sorter<Fingerprint> unfound = sorter()) {
-      long count = sift(context, unequal, list);
+      long count = findSuspects(context, unequal, list);
       PartitionDiff diff = new PartitionDiff(this, context, outcome, list);
       Slicing.Lookup lookup = plan.slicing().lookup();
       boolean looksUp =
           lookup == Slicing.Lookup.INDEXED
               || (lookup == Slicing.Lookup.SCANNED
-                  && count <= 2L * MOST_SCANNING_LOOKUPS * Slice.Keys.MOST);
+                  && count <= (long) MOST_SCANNING_LOOKUPS * Slice.Keys.MOST);
       if (looksUp) {
         forEachChunk(
             unequal,
@@ -82,11 +82,29 @@ record DiffShard(
         Sorter.MEMORY / 4);
   }
 
+  /** Keeps the fingerprints of the partitions that must be read, and returns how many those are. */
+  private long findSuspects(TaskContext context, Sorter<Fingerprint> kept, DifferenceList list) {
+    long count = 0;
+    try (Sorter<Fingerprint> sifted = sorter()) {
+      sift(context, sifted, list);
+      for (Cursor<Fingerprint> sorted = sifted.sorted(); sorted.hasNext(); ) {
+        Suspect suspect = new Suspect(plan, sorted);
+        if (streams && !suspect.has(Fingerprint.Origin.TARGET)) {
+          suspect.prints.forEach(list::addMissing);
+        } else if (suspect.differs()) {
+          suspect.prints.forEach(kept::add);
+          count++;
+        }
+      }
+    }
+    return count;
+  }
+
   /**
    * Sums the fingerprints into slots by token, and keeps those whose slot does not cancel out. That
-   * spares sorting the equal ones. Returns how many it kept.
+   * spares sorting most of the equal ones.
    */
-  private long sift(TaskContext context, Sorter<Fingerprint> kept, DifferenceList list) {
+  private void sift(TaskContext context, Sorter<Fingerprint> kept, DifferenceList list) {
     int mask = plan.slots(MOST_SLOTS) - 1;
     long[] sums = new long[named ? 0 : mask + 1];
     BitSet inTarget = new BitSet();
@@ -101,7 +119,7 @@ record DiffShard(
             }
           });
     }
-    long[] count = {0};
+
     read(
         context,
         frame -> {
@@ -110,10 +128,8 @@ record DiffShard(
             list.addMissing(Fingerprint.from(frame));
           } else if (named || sums[slot] != 0) {
             kept.add(Fingerprint.from(frame));
-            count[0]++;
           }
         });
-    return count[0];
   }
 
   private void read(TaskContext context, Consumer<ByteBuffer> frames) {
@@ -126,10 +142,8 @@ record DiffShard(
       for (int weight = 0;
           sorted.hasNext() && chunk.size() < Slice.Keys.MOST && weight < MOST_WEIGHT; ) {
         Suspect suspect = new Suspect(plan, sorted);
-        if (suspect.differs()) {
-          chunk.add(suspect);
-          weight += suspect.weight();
-        }
+        chunk.add(suspect);
+        weight += suspect.weight();
       }
       compare.accept(chunk);
     }

@@ -1,7 +1,6 @@
 package dev.ora2cass.reconcile;
 
 import com.datastax.oss.driver.api.core.data.ByteUtils;
-import dev.ora2cass.history.Digest;
 import dev.ora2cass.model.Count;
 import dev.ora2cass.model.Difference;
 import dev.ora2cass.model.Tuple;
@@ -16,23 +15,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts a task's differences, and files them by the shard of their stored partition. */
 final class DifferenceList implements AutoCloseable {
+  private final DiffShard task;
   private final TablePlan plan;
   private final Shuffle out;
   private final Outcome outcome;
-  private final Digest.Scheme scheme;
-  private final boolean streams;
 
   /** A master waits here, since it is not counted if a detail in the same case follows it. */
   private @Nullable Difference master;
 
-  /** If the table {@code streams}, missing rows are only counted. */
-  DifferenceList(
-      TablePlan plan, Storage work, Outcome outcome, Digest.Scheme scheme, boolean streams) {
-    this.plan = plan;
+  DifferenceList(DiffShard task, Storage work, Outcome outcome) {
+    this.task = task;
+    this.plan = task.plan();
     this.out = new Shuffle(work, outcome.files(Outcome.DIFFERENCES));
     this.outcome = outcome;
-    this.scheme = scheme;
-    this.streams = streams;
   }
 
   static void read(
@@ -76,15 +71,15 @@ final class DifferenceList implements AutoCloseable {
           .counts()
           .add(Count.REMAINING, difference.standing() == Difference.Standing.SETTLED ? 0 : 1);
     }
-    if (difference.kind() != Count.NEWER && difference.isAbsence()) {
+    if (task.comparison().restsOnBaseline(difference)) {
       outcome.addAbsent(
           difference.target() == null
               ? difference.either().expiresAt()
               : difference.target().expiresAt());
     }
     long token = plan.table().token(difference.either());
-    outcome.buckets().set(scheme.bucket(token));
-    if (!streams || difference.kind() != Count.MISSING) {
+    outcome.buckets().set(task.scheme().bucket(token));
+    if (!task.streams() || difference.kind() != Count.MISSING) {
       out.add(Fingerprints.shard(token, plan.shards()), difference.toBytes());
     }
   }

@@ -51,6 +51,11 @@ public final class Findings {
 
   void decided(Survey survey, Outcome differences, Decision decision) {
     notes.addAll(decision.notes());
+    if (differences.signs().contains(Outcome.Sign.NOT_READ_AFRESH)) {
+      notes.add(
+          "Not all differences were read afresh, so some may be writes that both sides have had"
+              + " since. For that, the source needs an index on the partition key.");
+    }
     if (!survey.afterWriting()) {
       Stream.of(Count.MISSING, Count.CHANGED, Count.EXTRA, Count.NEWER)
           .forEach(kind -> found.set(kind, differences.counts().get(kind)));

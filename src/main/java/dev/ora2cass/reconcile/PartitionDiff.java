@@ -102,7 +102,7 @@ final class PartitionDiff {
     this.target = context.target(table);
     this.outcome = outcome;
     this.hasher = new TupleHasher(table);
-    this.recheck = new Recheck(plan, task.comparison(), context, task.quiet(), list::add);
+    this.recheck = new Recheck(plan, task.comparison(), context, task.quiet(), outcome, list::add);
   }
 
   /** Those whose lookup does not give the keys of the first reading go to {@code unfound}. */

@@ -143,7 +143,7 @@ sealed interface Phase {
               read,
               outcome,
               afterWriting != null,
-              run.plan.few());
+              run.plan.many());
       return equal ? new Decide(survey, new Outcome()) : new Diff(survey);
     }
   }
@@ -203,10 +203,15 @@ sealed interface Phase {
     public Phase next(TableRun run, Outcome scanned) {
       BitSet buckets = run.baseline().bucketsToAudit(found.buckets());
       Custody custody = run.baseline().confirm(scanned, buckets, run.target.now());
-      return new Decide(
-          survey.audited(
-              custody, buckets == null ? scanned.digest(Outcome.Side.TARGET) : null, buckets),
-          found);
+      if (buckets != null) {
+        return new Decide(survey.audited(custody, null, buckets), found);
+      }
+      // A table that has a baseline keeps it, since this scan leaves out rows that are about to
+      // expire.
+      Digest whole = custody == Custody.FORMAT_ONE ? scanned.digest(Outcome.Side.TARGET) : null;
+      BitSet all = new BitSet();
+      all.set(0, run.baseline().scheme(survey).buckets());
+      return new Decide(survey.audited(custody, whole, all), found);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.ora2cass.reconcile;
 
 import dev.ora2cass.model.Count;
 import dev.ora2cass.model.Difference;
+import dev.ora2cass.model.Sorter;
 import dev.ora2cass.model.Tuple;
 import dev.ora2cass.pipeline.Outcome;
 import dev.ora2cass.pipeline.TaskContext;
@@ -27,7 +28,6 @@ import java.util.function.Consumer;
  * deleted only if the same lookup finds it at the snapshot.
  */
 final class Recheck {
-  private static final int MOST_BYTES = 8 << 20;
 
   /** A row that is being written can be caught between its two writes. */
   private static final int ROUNDS = 3;
@@ -37,6 +37,8 @@ final class Recheck {
   private final TaskContext context;
   private final Consumer<Difference> out;
   private final List<Difference> held = new ArrayList<>();
+  private final Set<Tuple> partitions;
+  private final Set<Outcome.Sign> signs;
   private long heldBytes;
   private int lookups;
   private boolean lookedUp;
@@ -52,7 +54,10 @@ final class Recheck {
       Comparison comparison,
       TaskContext context,
       boolean quiet,
+      Outcome outcome,
       Consumer<Difference> out) {
+    this.partitions = new TreeSet<>(plan.layout().logical()::comparePartitions);
+    this.signs = outcome.signs();
     this.plan = plan;
     this.comparison = comparison;
     this.context = context;
@@ -62,8 +67,9 @@ final class Recheck {
 
   void add(Difference difference) {
     held.add(difference);
-    heldBytes += difference.bytes();
-    if (held.size() == Slice.Keys.MOST || heldBytes > MOST_BYTES) {
+    partitions.add(plan.sourceKey(difference.either()));
+    heldBytes += difference.heapBytes();
+    if (partitions.size() == Slice.Keys.MOST || heldBytes > Sorter.MEMORY / 2) {
       live = flush();
     }
   }
@@ -87,6 +93,9 @@ final class Recheck {
         !open.isEmpty()
             && (plan.slicing().lookup() == Slicing.Lookup.INDEXED
                 || lookups++ < DiffShard.MOST_SCANNING_LOOKUPS);
+    if (!allowed && !open.isEmpty()) {
+      signs.add(Outcome.Sign.NOT_READ_AFRESH);
+    }
     for (int round = 0; allowed && round < ROUNDS && !open.isEmpty(); round++) {
       if (round > 0) {
         context.pause(Duration.ofMillis(200));
@@ -96,6 +105,7 @@ final class Recheck {
     boolean newer = held.stream().anyMatch(difference -> difference.kind() == Count.NEWER);
     held.forEach(out);
     held.clear();
+    partitions.clear();
     heldBytes = 0;
     return newer;
   }
@@ -151,8 +161,8 @@ final class Recheck {
   private Lookup lookUp(List<Tuple> keys, Snapshot snapshot) {
     Set<Tuple> wanted = new TreeSet<>(plan.table()::compareKeys);
     wanted.addAll(keys);
-    Set<Tuple> partitions = new TreeSet<>(plan.layout().logical()::comparePartitions);
-    keys.forEach(key -> partitions.add(plan.sourceKey(key)));
+    Set<Tuple> asked = new TreeSet<>(plan.layout().logical()::comparePartitions);
+    keys.forEach(key -> asked.add(plan.sourceKey(key)));
     return context
         .source(plan.extract())
         .at(
@@ -166,7 +176,7 @@ final class Recheck {
                   comparison.began(),
                   context,
                   new Outcome(),
-                  rows -> reader.read(new Slice.Keys(List.copyOf(partitions)), rows),
+                  rows -> reader.read(new Slice.Keys(List.copyOf(asked)), rows),
                   logical ->
                       plan.layout()
                           .spread(

@@ -77,10 +77,9 @@ public final class Reconciler {
     if (!options.verifies()) {
       read.forEach(Reconciler::refuseIfSealed);
     }
-    long lastWrite = read.stream().mapToLong(table -> table.history().lastWrite()).max().orElse(0);
-    long time = Math.max(read.get(0).target().now() * 1000 - MICROS_BEFORE_CLOCK, lastWrite + 1);
+    long now = read.get(0).target().now() * 1000 - MICROS_BEFORE_CLOCK;
     Map<Resumable, Resumption> resumed =
-        options.resume() ? Resumable.choose(read, options, source, time, progress) : Map.of();
+        options.resume() ? Resumable.choose(read, options, source, now, progress) : Map.of();
     snapshot =
         resumed.values().stream()
             .findAny()
@@ -95,7 +94,7 @@ public final class Reconciler {
                     table.target(),
                     table.history(),
                     snapshot,
-                    time,
+                    Math.max(now, table.history().lastWrite() + 1),
                     resumed.get(table),
                     progress)));
   }
@@ -123,8 +122,8 @@ public final class Reconciler {
   }
 
   /** Takes every table's lease. A run that writes must, before {@link #run}. */
-  public void claim(Lease lease) {
-    Background.forEach(tables, table -> table.history().claim(lease, progress));
+  public void acquire(Lease lease) {
+    Background.forEach(tables, table -> table.history().acquire(lease, progress));
   }
 
   /** Afterwards, each table's findings have its counts, or its failure. */
@@ -169,7 +168,9 @@ public final class Reconciler {
   }
 
   private static void fail(Position table, Failure failure) {
-    table.run.findings.failure = failure;
+    // A mistake's exit code says that nothing was written.
+    boolean late = failure.kind() == Failure.Kind.MISTAKE && table.run.hasWritten();
+    table.run.findings.failure = late ? Failure.stopped(failure.getMessage()) : failure;
     table.phase = new Phase.Done();
   }
 

@@ -68,7 +68,7 @@ record Resumable(TablePlan plan, TargetTable target, TableHistory history) {
     if (!TableHistory.isSame(target.describe(), resumption.tableId(), resumption.run())) {
       throw Failure.mistake(refusal.formatted("the table was re-created or truncated"));
     }
-    if (!resumption.fingerprint().equals(plan.fingerprint())) {
+    if (!resumption.signature().equals(plan.signature())) {
       throw Failure.mistake(refusal.formatted("its mapping or source has changed"));
     }
   }

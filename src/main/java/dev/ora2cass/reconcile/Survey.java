@@ -35,7 +35,8 @@ record Survey(
     return new Survey(custody, keyFiles, null, null, null, false, false);
   }
 
-  static Survey of(Custody custody, Outcome source, Outcome target, boolean afterWriting, int few) {
+  static Survey of(
+      Custody custody, Outcome source, Outcome target, boolean afterWriting, long many) {
     long lacking = source.rows() - target.counts().get(Count.TARGET_ROWS);
     // One scan of both sides has them in one outcome, where a later scan needs the source's apart.
     List<String> files =
@@ -50,7 +51,7 @@ record Survey(
         target.digest(Outcome.Side.TARGET),
         null,
         afterWriting,
-        !afterWriting && lacking > Math.max((long) few * few, source.rows() / ROWS_PER_KEY));
+        !afterWriting && lacking > Math.max(many, source.rows() / ROWS_PER_KEY));
   }
 
   Survey in(Custody other) {

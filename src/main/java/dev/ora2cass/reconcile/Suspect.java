@@ -94,10 +94,6 @@ final class Suspect {
     return prints.stream().mapToInt(Fingerprint::keySum).sum();
   }
 
-  long leaves() {
-    return prints.stream().mapToLong(Fingerprint::leaves).sum();
-  }
-
   /** About how many hashes it holds. */
   int weight() {
     return prints.stream().mapToInt(print -> 10 + print.rows().length).sum();

@@ -12,7 +12,7 @@ import java.util.List;
  * All that a worker needs to know about one table.
  *
  * @param source the address, user and schema that it is read from
- * @param fingerprint of everything that decides what a slice stores
+ * @param signature of everything that decides what a slice stores
  * @param few up to this many rows are handled one by one, and more in bulk
  * @param lanes how many tasks can run at once
  */
@@ -22,17 +22,22 @@ public record TablePlan(
     Slicing slicing,
     int maxRowBytes,
     String source,
-    String fingerprint,
+    String signature,
     int few,
     int lanes)
     implements Serializable {
   public static final int FEW = 100;
 
   private static final long ROWS_PER_SCAN = 250_000;
-  private static final long ROWS_PER_SHARD = 10_000_000;
+  private static final long ROWS_PER_SHARD = 100_000_000;
 
   public Table table() {
     return layout.stored();
+  }
+
+  /** More rows than this are not worth listing or holding one by one. */
+  long many() {
+    return (long) few * few;
   }
 
   long storedRows() {
@@ -48,7 +53,7 @@ public record TablePlan(
    * How many tasks share the comparing. Without an index each would scan the source, so one does.
    */
   int shards() {
-    boolean small = storedRows() > 0 && storedRows() < 100L * few;
+    boolean small = storedRows() > 0 && storedRows() < many();
     return small || slicing.lookup() != Slicing.Lookup.INDEXED
         ? 1
         : (int) (storedRows() / ROWS_PER_SHARD / lanes + 1) * lanes;
@@ -71,6 +76,6 @@ public record TablePlan(
 
   TablePlan between(List<String> bounds) {
     return new TablePlan(
-        layout, extract, slicing.between(bounds), maxRowBytes, source, fingerprint, few, lanes);
+        layout, extract, slicing.between(bounds), maxRowBytes, source, signature, few, lanes);
   }
 }

@@ -117,6 +117,10 @@ public final class TableRun {
     return requireNonNull(baseline);
   }
 
+  boolean hasWritten() {
+    return baseline != null && baseline.hasWritten();
+  }
+
   private Digest.Scheme scheme() {
     return resumed == null ? baseline().scheme() : resumed.scheme();
   }
@@ -189,7 +193,7 @@ public final class TableRun {
     return new Resumption(
         time,
         baseline().table().id(),
-        plan.fingerprint(),
+        plan.signature(),
         snapshot.id(),
         plan.slicing().bounds(),
         ring().size(),
@@ -229,7 +233,12 @@ public final class TableRun {
 
   Comparison comparison(Custody custody) {
     return new Comparison(
-        plan.table(), began, baseline().snapshotTime(), baseline().lastOwnWrite(), custody);
+        plan.table(),
+        began,
+        baseline().snapshotTime(),
+        baseline().lastOwnWrite(),
+        baseline().lastScan(),
+        custody);
   }
 
   Decision.Evidence evidence(Survey survey, Outcome found) {

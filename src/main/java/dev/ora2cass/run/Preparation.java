@@ -73,7 +73,7 @@ final class Preparation {
               slicing,
               maxRowBytes,
               identity,
-              fingerprint(each, source.settings(), identity),
+              signature(each, source.settings(), identity),
               TablePlan.FEW,
               limits.sourceConnections()));
     }
@@ -97,8 +97,7 @@ final class Preparation {
   }
 
   /** Of everything that decides what a slice stores. It is recorded, so no secret goes into it. */
-  private static String fingerprint(
-      Planner.Planned planned, SourceSettings source, String identity) {
+  private static String signature(Planner.Planned planned, SourceSettings source, String identity) {
     Table table = planned.layout().stored();
     List<Object> parts =
         new ArrayList<>(

@@ -114,7 +114,7 @@ public final class Run {
     try (Lease lease =
         holder == null ? null : Lease.open(connections.records(), LeaseClock.SYSTEM, holder)) {
       if (lease != null) {
-        reconciler.claim(lease);
+        reconciler.acquire(lease);
       }
       job = running;
       reconciler.run(

@@ -162,11 +162,12 @@ class FormatOneTest {
         "wide | UPDATE %s SET s = 0 WHERE id = 2",
         "carts | DELETE items[1] FROM %s WHERE id = 2",
         "hits | UPDATE %s SET w = w - 1 WHERE id = 1",
+        "hits | DELETE FROM %1$s WHERE id = 1; UPDATE %1$s SET v = v + 1 WHERE id = 99",
         "mended | DELETE FROM %s WHERE id = 5"
       })
   void whatTheApplicationDidIsKept(String table, String edit) throws IOException {
     replay(table);
-    migration.cql(edit.formatted(KEYSPACE + "." + table));
+    Stream.of(edit.formatted(KEYSPACE + "." + table).split("; ")).forEach(migration::cql);
     List<List<Object>> before = rows(table);
 
     // The first refusal must not pass for a baseline in the second.

@@ -152,6 +152,25 @@ class TombstonesTest {
   }
 
   @Test
+  void aStopWhileAMapIsThinnedLosesNoEntryThatStays() {
+    add(1, 1, 30_000);
+    migration
+        .mappings("{table: t, from: t, partition-key: [p], pivot: {m: {by: c, values: [v]}}}")
+        .migrate()
+        .exits(0);
+    source.execute("DELETE FROM t WHERE c <= 1500");
+
+    try (CqlProxy proxy = new CqlProxy(migration)) {
+      proxy.decide(request -> request.has("m = m + ?") ? CqlProxy.Fate.REFUSE : CqlProxy.Fate.PASS);
+      migration.migrate("--delete-extra").exits(3);
+      assertThat(proxy.requests()).noneMatch(request -> request.has("m = {}"));
+    }
+
+    assertThat((Map<?, ?>) migration.cql("SELECT m FROM ks.t WHERE p = 1").get(0).get(0))
+        .hasSize(30_000);
+  }
+
+  @Test
   void thoseOfOthersThatFailAReadAreNamedAtOnce() {
     add(1, 200_000, 200_009);
     migration.migrate().exits(0);

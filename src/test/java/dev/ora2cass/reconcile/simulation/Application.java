@@ -2,6 +2,7 @@ package dev.ora2cass.reconcile.simulation;
 
 import dev.ora2cass.model.Table;
 import dev.ora2cass.model.Tuple;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -125,6 +126,17 @@ final class Application {
             change ->
                 change.rowExpiry <= now
                     || (change.after != null && change.after.expiresAt() <= now));
+    // Nor do those to a row that is about to expire, once the source has given it another expiry.
+    changes
+        .entrySet()
+        .removeIf(
+            change -> {
+              Cell.Value due = cells.get(new Cell(change.getKey().key(), "due", null));
+              long expiry = change.getValue().rowExpiry;
+              return expiry - now < Duration.ofDays(3).toMillis()
+                  && cells.containsKey(Cell.row(change.getKey().key()))
+                  && (due == null || due.number() != expiry);
+            });
     return changes.keySet().stream()
         .filter(cell -> !Cell.Value.same(changes.get(cell).after, cells.get(cell)))
         .collect(Collectors.toSet());

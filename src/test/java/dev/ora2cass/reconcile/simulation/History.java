@@ -215,8 +215,7 @@ final class History {
   private TableResult execute(SimulatedRun run, Command command) {
     RunOptions options = command.options();
     int earlier = application.count();
-    SourceModel began = source.copy();
-    Map<Cell, Cell.Value> atStart = began.expected(now());
+    Map<Cell, Cell.Value> atStart = source.expected(now());
     TableResult result = null;
     try {
       result = run.run(time, command.keys());
@@ -254,9 +253,7 @@ final class History {
         (cell, value) ->
             adopts
                 && (Cell.Value.same(value, atStart.get(cell))
-                    || Cell.Value.same(value, atEnd.get(cell))
-                    || began.hides(cell)
-                    || source.hides(cell)));
+                    || Cell.Value.same(value, atEnd.get(cell))));
     Set<Cell> undone = application.undone(now());
     application.forgive(
         earlier,
@@ -270,8 +267,7 @@ final class History {
             ? result.unlisted() > 0 && !result.wasEmpty() ? "streamed" : "finished"
             : "cut short");
     boolean whole = finished && !options.someKeys();
-    interrupted =
-        !finished || (interrupted && !(whole && result.counts().get(Count.REMAINING) == 0));
+    interrupted = !finished || (interrupted && !(whole && result.isClean()));
     recorded |= whole && (result.wasEmpty() || options.overwrite());
     alone &=
         finished || !(plan.table().hasCounters() || (options.someKeys() && options.overwrite()));

@@ -65,7 +65,7 @@ final class SimulatedRun implements TaskContext, Storage, Snapshots, Progress {
   /** Counted from when the write time is fixed. */
   private int requests = Integer.MIN_VALUE;
 
-  private boolean claimed;
+  private boolean acquired;
   private boolean forbidden;
   private boolean dead;
   private boolean running = true;
@@ -116,7 +116,7 @@ final class SimulatedRun implements TaskContext, Storage, Snapshots, Progress {
   }
 
   boolean holdsLease() {
-    return claimed;
+    return acquired;
   }
 
   /** Null if it was killed. What fails before the first table is thrown. */
@@ -135,11 +135,11 @@ final class SimulatedRun implements TaskContext, Storage, Snapshots, Progress {
           options.writes() ? Lease.open(records(), time.of(() -> running), holder) : null) {
         lease = opened;
         if (opened != null) {
-          reconciler.claim(opened);
-          claimed = true;
+          reconciler.acquire(opened);
+          acquired = true;
         }
         reconciler.run(this::runTasks);
-        claimed = false;
+        acquired = false;
       }
       return table.findings().result(plan, options, List.of(), this);
     } catch (Killed e) {

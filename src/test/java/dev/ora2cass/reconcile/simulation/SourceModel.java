@@ -65,7 +65,7 @@ final class SourceModel {
         if (random.nextBoolean()) {
           long value =
               column.name().equals("due")
-                  ? now + HOUR / 2 + HOUR * List.of(-1, 1, 3, 900, 9000).get(random.nextInt(5))
+                  ? now + HOUR / 2 + HOUR * List.of(-1, 1, 3, 265, 900, 9000).get(random.nextInt(6))
                   : random.nextInt(3);
           values.compute(
               column.name(), (unused, was) -> random.nextInt(4) == 0 ? null : (Long) value);
@@ -144,12 +144,6 @@ final class SourceModel {
 
   boolean hasRejects() {
     return rows.values().stream().anyMatch(Record::rejected);
-  }
-
-  /** Whether a cell belongs to a rejected row, or to that row's partition. */
-  boolean hides(Cell cell) {
-    return rows.entrySet().stream()
-        .anyMatch(row -> row.getValue().rejected && Cell.row(row.getKey()).isUnder(keyOf(cell)));
   }
 
   /** What the table should hold, worked out without the product's layouts. */
