@@ -2,6 +2,8 @@ package dev.ora2cass.history;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -26,15 +28,19 @@ public record Baseline(
 
   /** For a table all of which is being written: its one bucket is dirty. */
   public static Baseline unfinished(
-      UUID tableId, String source, long writeTime, @Nullable Resumption resumption) {
-    return new Baseline(
-        tableId, source, writeTime, Digest.empty(new Digest.Scheme(0, 1)), Set.of(0), resumption);
+      UUID tableId,
+      String source,
+      long writeTime,
+      List<String> columns,
+      @Nullable Resumption resumption) {
+    Digest none = new Digest(new Digest.Scheme(0, 1), columns, new long[1], Map.of());
+    return new Baseline(tableId, source, writeTime, none, Set.of(0), resumption);
   }
 
   /**
    * The custody that the record claims, before the table is looked at. Times are in microseconds.
    */
-  Custody claim(String reader, long now, long grace) {
+  Custody claim(String reader, List<String> columns, long now, long grace) {
     if (!source.equals(reader)) {
       return Custody.OTHER_SOURCE;
     }
@@ -43,6 +49,10 @@ public record Baseline(
     }
     if (dirty.isEmpty()) {
       return Custody.EXCLUSIVE;
+    }
+    // The interrupted run never looked at what other writers keep in a column that is new to it.
+    if (!digest.columns().containsAll(columns)) {
+      return Custody.SHARED;
     }
     return now - writeTime < grace ? Custody.UNFINISHED : Custody.ABANDONED;
   }

@@ -85,7 +85,8 @@ public final class TableHistory {
       @Nullable FormatOne formatOne) {}
 
   /** A table that was truncated or re-created has no record. */
-  public Claim claimOn(TargetTable.Description now, String source, long time) {
+  public Claim claimOn(
+      TargetTable.Description now, String source, List<String> columns, long time) {
     Baseline baseline = stored.baseline;
     FormatOne old =
         new FormatOne(
@@ -96,12 +97,15 @@ public final class TableHistory {
       if (!old.isInterruptedLoad()) {
         return new Claim(Custody.FORMAT_ONE, old.lastTime(), null, old);
       }
-      baseline = Baseline.unfinished(now.id(), source, old.lastTime(), null);
+      baseline = Baseline.unfinished(now.id(), source, old.lastTime(), columns, null);
     }
     return baseline == null || !isSame(now, baseline.tableId(), baseline.writeTime())
         ? new Claim(Custody.UNRECORDED, 0, null, null)
         : new Claim(
-            baseline.claim(source, time, now.grace()), baseline.writeTime(), baseline, null);
+            baseline.claim(source, columns, time, now.grace()),
+            baseline.writeTime(),
+            baseline,
+            null);
   }
 
   public static boolean isSame(TargetTable.Description now, UUID tableId, long writeTime) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param wasEmpty whether the table was absent or empty, so that {@code differences} is a sample
  * @param unlisted how many missing rows were too many to list
  * @param partOfIndex whether it is an index that was read by key, which can miss old copies
+ * @param deletesSuspended whether any extra row could be the copy of a rejected row
  * @param sizes of the partitions that the source gives; it has none where they were not measured
  * @param differences only those that are counted
  * @param notes why the run held back, and what the user can do about it
@@ -25,6 +26,7 @@ public record TableResult(
     boolean wasEmpty,
     long unlisted,
     boolean partOfIndex,
+    boolean deletesSuspended,
     Counts counts,
     PartitionSizes sizes,
     Each<Difference> differences,

@@ -107,7 +107,7 @@ record ApplyShard(
         return;
       }
       BitSet cells = table.relationOf(source).differing(source, target);
-      if (!source.expiresWith(target)) {
+      if (!source.expiresWith(target) || table.ttl().countsFromWrite()) {
         // Each cell has a TTL of its own.
         IntStream.range(0, source.size())
             .filter(cell -> source.cell(cell) != null)

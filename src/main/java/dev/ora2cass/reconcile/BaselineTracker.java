@@ -13,6 +13,7 @@ import dev.ora2cass.pipeline.Outcome;
 import dev.ora2cass.target.TargetTable;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -28,6 +29,7 @@ final class BaselineTracker {
   private final TableHistory history;
   private final TargetTable.Description table;
   private final long time;
+  private final List<String> columns;
   private final TableHistory.Claim claim;
 
   /** The latest write time that this run has used, or 0. */
@@ -46,7 +48,8 @@ final class BaselineTracker {
     this.history = history;
     this.table = table;
     this.time = time;
-    TableHistory.Claim recorded = history.claimOn(table, plan.source(), time);
+    this.columns = new TupleHasher(plan.table()).columns();
+    TableHistory.Claim recorded = history.claimOn(table, plan.source(), columns, time);
     claim =
         recorded.custody() == Custody.UNRECORDED && empty.getAsBoolean()
             ? new TableHistory.Claim(
@@ -112,10 +115,7 @@ final class BaselineTracker {
     }
     // Buckets' sums cannot leave out rows that expired, or a column that the mapping has lost.
     boolean alone =
-        plan.table().expiresAt() == null
-            && new TupleHasher(plan.table())
-                .columns()
-                .containsAll(digest().orElseThrow().columns());
+        plan.table().expiresAt() == null && columns.containsAll(digest().orElseThrow().columns());
     BitSet buckets = (BitSet) differing.clone();
     baseline.dirty().forEach(buckets::clear);
     return alone || !baseline.dirty().isEmpty() ? buckets : null;
@@ -171,13 +171,20 @@ final class BaselineTracker {
     Baseline old = claim.baseline();
     Baseline next = null;
     if (survey == null || survey.coversTable(options.overwrite())) {
-      next = Baseline.unfinished(table.id(), plan.source(), lastWrite, load);
+      next = Baseline.unfinished(table.id(), plan.source(), lastWrite, columns, load);
     } else if (old != null && (finishes || claim.custody() == Custody.EXCLUSIVE)) {
       Set<Integer> dirty = new HashSet<>(old.dirty());
       if (survey.audited() != null && !survey.custody().isShared()) {
         survey.audited().stream().forEach(dirty::add);
       }
-      next = baseline(lastWrite, old.digest(), dirty, null);
+      // Adding an empty digest names any columns that the mapping has gained.
+      Digest digest = digest().orElseThrow();
+      next =
+          baseline(
+              lastWrite,
+              digest.plus(new Digest.Builder(plan.table(), digest.scheme()).digest()),
+              dirty,
+              null);
     } else if (claim.custody() == Custody.UNRECORDED) {
       // If the application empties it, it must not pass for a table that was never written to.
       next = baseline(lastWrite, null, Set.of(), null);
@@ -196,30 +203,32 @@ final class BaselineTracker {
   /**
    * Takes a new baseline where the run may, or else moves the old one by what was {@code applied}.
    */
-  void end(Survey survey, Outcome found, @Nullable Outcome applied) {
+  void end(Survey survey, Outcome found, @Nullable Outcome applied, boolean wasEmpty) {
     boolean none = survey.custody() == Custody.UNRECORDED || survey.custody() == Custody.ABANDONED;
     boolean equal = survey.source() != null && found.counts().get(Count.REMAINING) == 0;
     boolean takesOver = options.overwrite() || (none && equal);
     // Under a rejected key, nothing shows whether another writer has been at work.
-    boolean blind =
-        (none || survey.custody() == Custody.UNFINISHED)
-            && !options.overwrite()
-            && survey.source() != null
-            && survey.source().counts().get(Count.REJECTED) > 0;
+    boolean unconfirmed =
+        (survey.afterWriting() && !wasEmpty)
+            || ((none || survey.custody() == Custody.UNFINISHED) && !options.overwrite());
+    boolean blind = unconfirmed && survey.hasRejects();
     Baseline next = null;
     if (survey.coversTable(takesOver) && !blind) {
       boolean others =
           found.signs().contains(Outcome.Sign.OTHER_WRITER)
               || found.counts().get(Count.CONFLICTS) > 0;
       boolean mixed = found.signs().contains(Outcome.Sign.NEWER_VALUE) || (others && !takesOver);
-      long written = takesOver || lastOwnWrite() == 0 ? snapshotTime() : lastOwnWrite();
+      long written =
+          takesOver || lastOwnWrite() == 0
+              ? snapshotTime()
+              : Math.max(lastOwnWrite(), history.lastWrite());
       next =
           baseline(
               written,
               mixed ? null : moved(requireNonNull(survey.whole()), applied),
               Set.of(),
               null);
-    } else if (applied != null && claim.custody() == Custody.EXCLUSIVE) {
+    } else if (applied != null && claim.custody() == Custody.EXCLUSIVE && !blind) {
       next = baseline(lastWrite, moved(digest().orElseThrow(), applied), Set.of(), null);
     }
     history.record(

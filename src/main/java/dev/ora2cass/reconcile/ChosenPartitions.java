@@ -9,8 +9,10 @@ import dev.ora2cass.pipeline.Shuffle;
 public final class ChosenPartitions implements AutoCloseable {
   private final TablePlan plan;
   private final Shuffle out;
+  private final Findings findings;
 
-  ChosenPartitions(TablePlan plan, Shuffle out) {
+  ChosenPartitions(TablePlan plan, Shuffle out, Findings findings) {
+    this.findings = findings;
     this.plan = plan;
     this.out = out;
   }
@@ -23,6 +25,11 @@ public final class ChosenPartitions implements AutoCloseable {
   /** Takes the stored key of an index's copy, which its row may no longer lead to. */
   public void addCopy(Tuple key) {
     add(Fingerprint.Origin.TARGET, key);
+  }
+
+  /** For keys from a run that met a rejected row with no known key, which no lookup would find. */
+  public void suspendDeletes() {
+    findings.deletesSuspended = true;
   }
 
   private void add(Fingerprint.Origin origin, Tuple address) {

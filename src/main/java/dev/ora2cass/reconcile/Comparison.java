@@ -23,9 +23,17 @@ import org.jspecify.annotations.Nullable;
  * @param snapshotTime a later value is newer than the run
  * @param lastWrite a later value is another writer's
  * @param lastScan when a run last held the whole table against the source
+ * @param finishing whether the run writes just after {@code lastWrite}, so cannot delete what is
+ *     later
  */
 record Comparison(
-    Table table, long began, long snapshotTime, long lastWrite, long lastScan, Custody custody)
+    Table table,
+    long began,
+    long snapshotTime,
+    long lastWrite,
+    long lastScan,
+    Custody custody,
+    boolean finishing)
     implements Serializable {
 
   boolean needsClock() {
@@ -47,8 +55,8 @@ record Comparison(
       long expiredFor = began - target.expiresAt();
       boolean extra =
           !table.isVacant(target) && (expiredFor < 0 || expiredFor > Expiry.MOST_LATE_MILLIS);
-      Difference.Standing standing =
-          isNewer(target) ? Difference.Standing.NEWER : Difference.Standing.PLAIN;
+      boolean later = target.lastWriteTime() > (finishing ? lastWrite : snapshotTime);
+      Difference.Standing standing = later ? Difference.Standing.NEWER : Difference.Standing.PLAIN;
       return extra ? Optional.of(new Difference(null, target, standing)) : Optional.empty();
     }
     BitSet cells = table.relationOf(source).differing(source, target);

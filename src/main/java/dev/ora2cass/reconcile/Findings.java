@@ -26,6 +26,10 @@ public final class Findings {
   Outcome reading = new Outcome();
 
   boolean wasEmpty;
+
+  /** Whether a rejected row's key is not known, so that any extra row could be its copy. */
+  boolean deletesSuspended;
+
   @Nullable Failure failure;
 
   private final Counts found = new Counts();
@@ -158,6 +162,7 @@ public final class Findings {
         wasEmpty,
         unlisted,
         options.someKeys() && plan.layout().regroups(),
+        deletesSuspended,
         counts,
         reading.sizes(),
         differences,

@@ -39,6 +39,9 @@ final class PartitionDiff {
   private final TupleHasher hasher;
   private final Recheck recheck;
 
+  /** Whether what the scan did not find can be taken as missing, with no second look. */
+  private final boolean trustsScan;
+
   /** One attempt's reading of the source. */
   private final class Reading {
     final Outcome outcome = new Outcome();
@@ -86,7 +89,7 @@ final class PartitionDiff {
       keySum[0] += table.isVacant(tuple) ? 0 : (int) hasher.key(tuple, rowKey);
       if (suspect.covers(rowKey)) {
         source.add(tuple);
-        if (layout.regroups() || !suspect.readsWhole()) {
+        if (layout.regroups() ? !trustsScan : !suspect.readsWhole()) {
           rowsToRead.put(table.rowKeyOf(tuple), suspect);
         }
       }
@@ -102,7 +105,8 @@ final class PartitionDiff {
     this.target = context.target(table);
     this.outcome = outcome;
     this.hasher = new TupleHasher(table);
-    this.recheck = new Recheck(plan, task.comparison(), context, task.quiet(), outcome, list::add);
+    this.trustsScan = task.quiet() && context.snapshot().id() != null;
+    this.recheck = new Recheck(plan, task.comparison(), context, trustsScan, outcome, list::add);
   }
 
   /** Those whose lookup does not give the keys of the first reading go to {@code unfound}. */
@@ -186,7 +190,7 @@ final class PartitionDiff {
         if (suspect.isNamed()) {
           layout.spread(bare, copy -> wanted.put(table.rowKeyOf(copy), suspect));
         }
-      } else if (suspect.readsWhole()) {
+      } else if (suspect.readsWhole() && (!trustsScan || suspect.has(Fingerprint.Origin.TARGET))) {
         wanted.put(suspect.key.prefix(suspect.key.size()), suspect);
       }
     }

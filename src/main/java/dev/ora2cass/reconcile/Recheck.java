@@ -62,7 +62,7 @@ final class Recheck {
     this.comparison = comparison;
     this.context = context;
     this.out = out;
-    this.live = !quiet || context.snapshot().id() == null;
+    this.live = !quiet;
   }
 
   void add(Difference difference) {

@@ -72,10 +72,15 @@ record Survey(
     return custody == Custody.UNFINISHED && !table.hasCounters() ? custody : Custody.WRITING;
   }
 
+  boolean hasRejects() {
+    return source != null && source.counts().get(Count.REJECTED) > 0;
+  }
+
   /** Whether so much was written that a scan is the quicker way to read it back. */
   boolean prefersScan(Decision decision, int few) {
     return source != null
         && !afterWriting
+        && !hasRejects()
         && coversTable(decision.overwrites())
         && decision.mended() > Math.max(few, source.rows() / ROWS_PER_KEY);
   }

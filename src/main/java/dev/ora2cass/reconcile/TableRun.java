@@ -92,7 +92,7 @@ public final class TableRun {
 
   /** Where {@code --keys} puts the partitions that it names. */
   public ChosenPartitions choose(Storage work) {
-    return new ChosenPartitions(plan, new Shuffle(work, keyFiles));
+    return new ChosenPartitions(plan, new Shuffle(work, keyFiles), findings);
   }
 
   /** Looks at the table, after the write time is fixed, so that no earlier write goes unseen. */
@@ -238,19 +238,22 @@ public final class TableRun {
         baseline().snapshotTime(),
         baseline().lastOwnWrite(),
         baseline().lastScan(),
-        custody);
+        custody,
+        custody == Custody.UNFINISHED && !options.overwrite());
   }
 
   Decision.Evidence evidence(Survey survey, Outcome found) {
     boolean unchecked =
         survey.custody() == Custody.EXCLUSIVE
             && baseline().isUnchecked(found.firstAbsentExpiry(), target.now());
+    findings.deletesSuspended |=
+        Stream.of(findings.reading, found)
+            .anyMatch(read -> read.signs().contains(Outcome.Sign.UNKNOWN_REJECTED_KEY));
     return new Decision.Evidence(
         survey.custody(),
         found.counts(),
         unchecked || found.signs().contains(Outcome.Sign.OTHER_WRITER),
-        Stream.of(findings.reading, found)
-            .anyMatch(read -> read.signs().contains(Outcome.Sign.UNKNOWN_REJECTED_KEY)),
+        findings.deletesSuspended,
         options.someKeys() ? history.rows() : findings.reading.counts().get(Count.TARGET_ROWS),
         deletesLeftovers,
         plan.table().hasCounters(),
@@ -259,7 +262,7 @@ public final class TableRun {
 
   Phase end(Survey survey, Outcome found, @Nullable Outcome applied) {
     if (options.writes()) {
-      baseline().end(survey, found, applied);
+      baseline().end(survey, found, applied, findings.wasEmpty);
     }
     return new Phase.Done();
   }

@@ -58,7 +58,11 @@ public final class Reports {
               if (result.wasEmpty()) {
                 sample.add(table.relationOf(row).plain(row, 0, row.size()));
               } else {
-                line(out, new DiffLine(table, difference).json());
+                Map<String, @Nullable Object> json = new DiffLine(table, difference).json();
+                if (result.deletesSuspended() && difference.source() == null) {
+                  json.put("suspended", true);
+                }
+                line(out, json);
               }
             });
     if (result.unlisted() > 0) {

@@ -120,6 +120,9 @@ final class ChosenKeys {
         }
         if (line.path("table").asText().equals(table.name())) {
           add(key(line, table.partitionKey(), place));
+          if (line.path("suspended").asBoolean()) {
+            out.suspendDeletes();
+          }
           // A copy under a row's old values may be all that is left of them.
           if (layout.regroups() && line.path("source").isNull()) {
             out.addCopy(key(line, layout.stored().primaryKey(), place));

@@ -99,6 +99,12 @@ final class Postgres implements Dialect {
     return column.type() != SourceType.TEXT || PLAIN_TEXT.contains(column.typeName());
   }
 
+  /** Text cannot hold NUL, and a statement that binds one fails. */
+  @Override
+  public boolean canBind(Object value) {
+    return !(value instanceof String text) || text.indexOf(0) < 0;
+  }
+
   @Override
   public Snapshots snapshots() {
     return Snapshots.EXPORTED;

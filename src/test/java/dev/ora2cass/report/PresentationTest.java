@@ -232,6 +232,7 @@ class PresentationTest {
             false,
             0,
             false,
+            false,
             counts,
             sizes,
             differences::forEach,

@@ -113,4 +113,15 @@ class DeletesTest {
     assertThat(result.count("written")).isEqualTo(1);
     assertThat(rows()).isEqualTo(20);
   }
+
+  @Test
+  void aDiffCarriesTheSuspensionToARunOnItsKeys() {
+    migration.migrate().exits(0);
+    source.execute("UPDATE t SET id = NULL WHERE id = 1");
+    String diff = "@" + migration.verify().exits(1).reports().resolve("diff.jsonl");
+
+    assertThat(migration.migrate("--overwrite", "--delete-extra", "--keys", diff).exits(1).out())
+        .contains("not deleted");
+    assertThat(rows()).isEqualTo(20);
+  }
 }

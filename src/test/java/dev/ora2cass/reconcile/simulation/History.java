@@ -247,13 +247,24 @@ final class History {
     application.forgive(
         earlier, (cell, value) -> options.overwrite() && command.covers(source.keyOf(cell)));
     // Where there is no exact baseline, one is taken from what the two sides agree on.
-    boolean adopts = !options.someKeys() && (interrupted || !recorded || options.overwrite());
+    // So it is after a run that wrote enough to read its writes back by a scan.
+    boolean scanned = application.count() > earlier && run.writes > plan.few();
+    boolean adopts =
+        !options.someKeys() && (interrupted || !recorded || options.overwrite() || scanned);
     application.forgive(
         application.count(),
         (cell, value) ->
             adopts
                 && (Cell.Value.same(value, atStart.get(cell))
                     || Cell.Value.same(value, atEnd.get(cell))));
+    // A delete that the run makes too is the run's own.
+    application.forgive(
+        application.count(),
+        (cell, value) ->
+            options.deleteExtra()
+                && application.count() > earlier
+                && value == null
+                && cell.isExtraTo(atStart));
     Set<Cell> undone = application.undone(now());
     application.forgive(
         earlier,
@@ -262,10 +273,10 @@ final class History {
                 && undone.contains(cell)
                 && (cell.isExtraTo(atStart) || cell.isExtraTo(atEnd)));
     assertThat(application.undone(now())).as("application's writes that were undone").isEmpty();
-    see(
-        finished
-            ? result.unlisted() > 0 && !result.wasEmpty() ? "streamed" : "finished"
-            : "cut short");
+    boolean streamed = finished && result.unlisted() > 0 && !result.wasEmpty();
+    see(streamed ? "streamed" : finished ? "finished" : "cut short");
+    // A stream over rejected rows takes no baseline.
+    finished &= !streamed || (result.counts().get(Count.REJECTED) == 0 && !source.hasRejects());
     boolean whole = finished && !options.someKeys();
     interrupted = !finished || (interrupted && !(whole && result.isClean()));
     recorded |= whole && (result.wasEmpty() || options.overwrite());
