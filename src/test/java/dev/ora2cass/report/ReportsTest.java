@@ -61,7 +61,7 @@ class ReportsTest {
         .containsExactly(
             "'kind':'changed','conflict':true,'key':{'shop':1,'item':'ink'},'source':{'price':1.75},'target':{'price':1.50}}",
             "'kind':'changed','conflict':true,'key':{'shop':1,'item':'pen'},'source':{'note':null},'target':{'note':'red'}}",
-            "'kind':'extra','conflict':false,'key':{'shop':2,'item':'pad'},'source':null,'target':{'note':'A4','price':3.25}}",
+            "'kind':'extra','conflict':false,'key':{'shop':2,'item':'pad'},'source':null,'target':{'note':'A4','price':3.25},'suspended':true}",
             "'kind':'missing','conflict':true,'key':{'shop':3,'item':'nib'},'source':{'note':null,'price':0.10},'target':null}");
     JsonNode reject = result.lines("rejects.jsonl").get(0);
     assertThat(reject.fieldNames()).toIterable().containsExactly("table", "reason", "values");
