@@ -34,6 +34,8 @@ class SourceEqualityTest {
   void customer101000IsAsOraclePublishedIt() {
     Migration sh = new Migration(OracleSamples.sh(), Migration.example("sales_by_customer"));
     sh.migrate().exits(0);
+    sh.verify().exits(0);
+    assertThat(sh.migrate().exits(0).count("written")).isZero();
 
     Map<?, ?> products =
         (Map<?, ?>)
